@@ -1,0 +1,3 @@
+//! Entities, component storage and change stamps for the abilitykit ECS.
+
+#![no_std]

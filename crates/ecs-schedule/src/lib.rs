@@ -1,0 +1,3 @@
+//! Phases, systems, events and the scheduler for the abilitykit ECS.
+
+#![no_std]

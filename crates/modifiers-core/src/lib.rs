@@ -1,0 +1,3 @@
+//! An exact, explainable calculator for buffs, gear and auras.
+
+#![no_std]

@@ -1,0 +1,3 @@
+//! Curves, decay, pipelines and formulas that size a modifier.
+
+#![no_std]

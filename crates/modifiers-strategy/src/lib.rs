@@ -1,0 +1,3 @@
+//! Reversible changes to game state, tags and lists.
+
+#![no_std]
