@@ -1,3 +1,54 @@
-//! The project tasks, run as `cargo xtask`.
+//! The project's tasks, run as `cargo xtask`.
 
-fn main() {}
+#![forbid(unsafe_code)]
+
+mod api;
+mod bench;
+mod ci;
+mod invariants;
+mod project;
+mod sanitize;
+mod shell;
+mod workspace;
+
+use std::process::ExitCode;
+
+use anyhow::{Result, bail};
+
+const USAGE: &str = "\
+Usage: cargo xtask TASK
+
+  ci [--require-deny] [STEP...]  Run every check, or only these steps:
+                                 fmt invariants clippy test docs features wasm api benches deny
+  test [ARG...]                  Run all tests and doctests; arguments go to `cargo test`
+  api                            Rewrite each crate's public-api.txt
+  bench [ARG...]                 Run the criterion benchmarks; arguments go to `cargo bench`
+  bench --peers [WORKLOAD...]    Measure against other libraries; see `bench --peers --help`
+  sanitize [address|thread]      Run the ECS tests under the sanitizers of nightly Rust";
+
+fn main() -> ExitCode {
+    let args: Vec<String> = std::env::args().skip(1).collect();
+    match run(&args.iter().map(String::as_str).collect::<Vec<_>>()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(args: &[&str]) -> Result<()> {
+    match args {
+        ["ci", args @ ..] => ci::run(args),
+        ["test", args @ ..] => ci::test(args),
+        ["api"] => api::rewrite(&workspace::crates()?),
+        ["bench", "--peers", args @ ..] => bench::peers(args),
+        ["bench", args @ ..] => bench::criterion(args),
+        ["sanitize", args @ ..] => sanitize::run(args),
+        [] | ["help" | "--help" | "-h"] => {
+            println!("{USAGE}");
+            Ok(())
+        }
+        _ => bail!("`{}` is not a task\n\n{USAGE}", args.join(" ")),
+    }
+}

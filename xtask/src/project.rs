@@ -1,0 +1,44 @@
+//! The lists that the checks hold the repository to. Paths are relative to its root.
+
+/// The only files in which `unsafe` may appear. Each starts with `#![allow(unsafe_code, reason = "...")]`
+/// or the same with `expect`.
+#[rustfmt::skip]
+pub(crate) const UNSAFE_MODULES: &[&str] = &[
+];
+
+/// Cargo workspaces besides the main one. They have heavy dependencies, so `ci` only checks their format.
+#[rustfmt::skip]
+pub(crate) const SIDE_WORKSPACES: &[&str] = &[
+];
+
+/// Each crate in `crates/`, and the crates of this repository that it may depend on.
+pub(crate) const LAYERS: &[(&str, &[&str])] = &[
+    ("ecs-core", &[]),
+    ("ecs-query", &["ecs-core"]),
+    ("ecs-schedule", &["ecs-core", "ecs-query"]),
+    ("modifiers-core", &[]),
+    ("modifiers-magnitude", &["modifiers-core"]),
+    ("modifiers-strategy", &["modifiers-core"]),
+    ("gameplay-stats", &["modifiers-core", "modifiers-magnitude", "modifiers-strategy"]),
+    (
+        "gameplay-effects",
+        &["modifiers-core", "modifiers-magnitude", "modifiers-strategy", "gameplay-stats"],
+    ),
+    ("abilitykit", NO_STD_CRATES),
+    ("abilitykit-cli", &["abilitykit"]),
+];
+
+/// The crates below the facade, which need only `core` and `alloc`.
+pub(crate) const NO_STD_CRATES: &[&str] = &[
+    "ecs-core",
+    "ecs-query",
+    "ecs-schedule",
+    "modifiers-core",
+    "modifiers-magnitude",
+    "modifiers-strategy",
+    "gameplay-stats",
+    "gameplay-effects",
+];
+
+/// The crates whose tests run under the sanitizers.
+pub(crate) const SANITIZED_CRATES: &[&str] = &["ecs-core", "ecs-query", "ecs-schedule"];
