@@ -50,11 +50,12 @@ fn listings(crates: &[Crate]) -> Result<Vec<(PathBuf, String)>> {
     let target = root().join("target/api");
     let libraries: Vec<_> =
         crates.iter().filter_map(|package| Some((package, package.library.as_ref()?))).collect();
-    command("cargo doc --quiet --lib --all-features --no-deps -Z unstable-options --output-format json --target-dir")
+    command("cargo doc --quiet --lib --all-features --no-deps --target-dir")
         .arg(&target)
         .args(libraries.iter().flat_map(|(package, _)| ["--package", &package.name]))
         // Rustdoc's JSON is unstable. The pinned toolchain keeps its format still.
         .env("RUSTC_BOOTSTRAP", "1")
+        .env("RUSTDOCFLAGS", "-Z unstable-options --output-format json")
         .run()?;
     let list = |(package, library): (&Crate, &String)| {
         let json = target.join(format!("doc/{library}.json"));
