@@ -1,0 +1,189 @@
+//! The compact code of a formula, and the loop that runs it.
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+
+use arrayvec::ArrayVec;
+
+use super::Formula;
+use super::math::{self, Binary, Unary};
+
+/// A level of nesting holds at most two finished arguments and the left sides of a comparison, a
+/// sum and a product. The rest is the outermost level and the value that the first push displaces.
+const STACK: usize = 5 * (Formula::MAX_DEPTH + 1);
+
+/// A [`Formula`] whose names have become slots of type `S`, ready to evaluate.
+#[derive(Clone, Debug, PartialEq)]
+pub struct BoundFormula<S = u32>(Shape<S>);
+
+/// The shapes that most formulas have need no interpreter. Each gives the same bits as the text
+/// read from left to right: a missing constant is -0.0, which adds nothing even to a zero.
+#[derive(Clone, Debug, PartialEq)]
+enum Shape<S> {
+    Constant(f64),
+    /// `offset + slot × factor`
+    Affine {
+        slot: S,
+        factor: f64,
+        offset: f64,
+    },
+    /// `first + Σ slot × factor + last`
+    Sum {
+        first: f64,
+        terms: Box<[(S, f64)]>,
+        last: f64,
+    },
+    General(Box<[Op<S>]>),
+}
+
+/// An instruction of a stack machine that keeps its top value in a register.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Op<S> {
+    Push(f64),
+    /// Pushes `slot × factor`.
+    PushTerm(S, f64),
+    /// Adds `slot × factor` to the top.
+    AddTerm(S, f64),
+    /// Combines the top with a constant on its right.
+    WithConstant(Binary, f64),
+    /// Combines the top with `slot × factor` on its right.
+    WithTerm(Binary, S, f64),
+    Unary(Unary),
+    Binary(Binary),
+    Clamp,
+    /// Pops a condition, and skips this many instructions if it is zero.
+    SkipIfZero(usize),
+    Skip(usize),
+}
+
+impl<S: Copy> BoundFormula<S> {
+    pub(super) fn new(ops: Vec<Op<S>>) -> Self {
+        Self(linear(&ops).unwrap_or_else(|| Shape::General(ops.into())))
+    }
+
+    /// The value, if it depends on no slot.
+    pub fn as_constant(&self) -> Option<f64> {
+        match self.0 {
+            Shape::Constant(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    /// Works out the formula, calling `load` for the value of each slot that it reaches.
+    ///
+    /// This never allocates or panics. The result may be infinite or NaN, as for `1 / 0`.
+    #[inline]
+    pub fn evaluate(&self, mut load: impl FnMut(S) -> f64) -> f64 {
+        match &self.0 {
+            Shape::Constant(value) => *value,
+            Shape::Affine { slot, factor, offset } => offset + load(*slot) * factor,
+            Shape::Sum { first, terms, last } => {
+                terms.iter().fold(*first, |sum, &(slot, factor)| sum + load(slot) * factor) + last
+            }
+            Shape::General(ops) => run(ops, load),
+        }
+    }
+
+    pub(super) fn map<T>(&self, to: impl Fn(S) -> T) -> BoundFormula<T> {
+        BoundFormula(match self.0 {
+            Shape::Constant(value) => Shape::Constant(value),
+            Shape::Affine { slot, factor, offset } => {
+                Shape::Affine { slot: to(slot), factor, offset }
+            }
+            Shape::Sum { first, ref terms, last } => {
+                let terms = terms.iter().map(|&(slot, factor)| (to(slot), factor)).collect();
+                Shape::Sum { first, terms, last }
+            }
+            Shape::General(ref ops) => Shape::General(ops.iter().map(|op| op.map(&to)).collect()),
+        })
+    }
+}
+
+/// A formula that is just this number.
+impl<S> From<f64> for BoundFormula<S> {
+    fn from(value: f64) -> Self {
+        Self(Shape::Constant(value))
+    }
+}
+
+impl<S> Op<S> {
+    fn map<T>(self, to: impl Fn(S) -> T) -> Op<T> {
+        match self {
+            Self::Push(value) => Op::Push(value),
+            Self::PushTerm(slot, factor) => Op::PushTerm(to(slot), factor),
+            Self::AddTerm(slot, factor) => Op::AddTerm(to(slot), factor),
+            Self::WithConstant(op, value) => Op::WithConstant(op, value),
+            Self::WithTerm(op, slot, factor) => Op::WithTerm(op, to(slot), factor),
+            Self::Unary(op) => Op::Unary(op),
+            Self::Binary(op) => Op::Binary(op),
+            Self::Clamp => Op::Clamp,
+            Self::SkipIfZero(count) => Op::SkipIfZero(count),
+            Self::Skip(count) => Op::Skip(count),
+        }
+    }
+}
+
+fn linear<S: Copy>(ops: &[Op<S>]) -> Option<Shape<S>> {
+    let (ops, last) = match ops {
+        [rest @ .., Op::WithConstant(Binary::Add, last)] => (rest, Some(*last)),
+        _ => (ops, None),
+    };
+    let (first, ops) = match ops {
+        [Op::Push(first), rest @ ..] => (Some(*first), rest),
+        _ => (None, ops),
+    };
+    let terms = ops.iter().enumerate().map(|(index, op)| match *op {
+        Op::PushTerm(slot, factor) if index == 0 && first.is_none() => Some((slot, factor)),
+        Op::AddTerm(slot, factor) => Some((slot, factor)),
+        _ => None,
+    });
+    let terms: Box<[_]> = terms.collect::<Option<_>>()?;
+    Some(match (first, &*terms, last) {
+        (Some(value), [], None) => Shape::Constant(value),
+        (offset, &[(slot, factor)], None) | (None, &[(slot, factor)], offset) => {
+            Shape::Affine { slot, factor, offset: offset.unwrap_or(-0.0) }
+        }
+        _ => Shape::Sum { first: first.unwrap_or(-0.0), terms, last: last.unwrap_or(-0.0) },
+    })
+}
+
+// Out of line, so that callers of the fused shapes do not pay for this frame.
+#[inline(never)]
+fn run<S: Copy>(ops: &[Op<S>], mut load: impl FnMut(S) -> f64) -> f64 {
+    let mut stack = ArrayVec::<f64, STACK>::new();
+    let pop = |stack: &mut ArrayVec<f64, STACK>| stack.pop().unwrap_or(f64::NAN);
+    let (mut top, mut next) = (0.0, 0);
+    while let Some(op) = ops.get(next) {
+        next += 1;
+        top = match *op {
+            Op::Push(value) => {
+                stack.push(top);
+                value
+            }
+            Op::PushTerm(slot, factor) => {
+                stack.push(top);
+                load(slot) * factor
+            }
+            Op::AddTerm(slot, factor) => top + load(slot) * factor,
+            Op::WithConstant(op, value) => op.apply(top, value),
+            Op::WithTerm(op, slot, factor) => op.apply(top, load(slot) * factor),
+            Op::Unary(op) => op.apply(top),
+            Op::Binary(op) => op.apply(pop(&mut stack), top),
+            Op::Clamp => {
+                let min = pop(&mut stack);
+                math::clamp(pop(&mut stack), min, top)
+            }
+            // Neither branch is right, and picking one would hide the fault.
+            Op::SkipIfZero(_) if top.is_nan() => return top,
+            Op::SkipIfZero(count) => {
+                next += if top == 0.0 { count } else { 0 };
+                pop(&mut stack)
+            }
+            Op::Skip(count) => {
+                next += count;
+                top
+            }
+        };
+    }
+    top
+}

@@ -1,0 +1,86 @@
+//! Code for part of a formula, folded and fused as it is put together.
+//!
+//! No rewrite here changes a result's bits, so nothing is reassociated.
+
+use alloc::vec;
+use alloc::vec::Vec;
+
+use super::code::Op;
+use super::math::{self, Binary, Unary};
+
+pub(super) enum Fragment {
+    Constant(f64),
+    /// The name with this index, times a factor.
+    Term(usize, f64),
+    Code(Vec<Op<usize>>),
+}
+
+use Fragment::{Code, Constant, Term};
+
+impl Fragment {
+    /// Instructions that push this fragment's value.
+    pub(super) fn ops(self) -> Vec<Op<usize>> {
+        match self {
+            Constant(value) => vec![Op::Push(value)],
+            Term(name, factor) => vec![Op::PushTerm(name, factor)],
+            Code(ops) => ops,
+        }
+    }
+
+    pub(super) fn unary(self, op: Unary) -> Self {
+        match (op, self) {
+            (_, Constant(value)) => Constant(op.apply(value)),
+            (Unary::Negate, Term(name, factor)) => Term(name, -factor),
+            (_, operand) => operand.then([Op::Unary(op)]),
+        }
+    }
+
+    pub(super) fn binary(self, op: Binary, right: Self) -> Self {
+        match (self, op, right) {
+            (Constant(a), _, Constant(b)) => Constant(op.apply(a, b)),
+            (Constant(by), Binary::Multiply, Term(name, sign))
+            | (Term(name, sign), Binary::Multiply, Constant(by))
+                if sign.abs() == 1.0 =>
+            {
+                Term(name, sign * by)
+            }
+            (left, Binary::Subtract, right @ (Constant(_) | Term(..))) => {
+                left.binary(Binary::Add, right.unary(Unary::Negate))
+            }
+            (left, Binary::Add, Term(name, factor)) => left.then([Op::AddTerm(name, factor)]),
+            (left @ Constant(_), Binary::Add | Binary::Multiply, right @ Code(_)) => {
+                right.binary(op, left)
+            }
+            (left, _, Constant(value)) => left.then([Op::WithConstant(op, value)]),
+            (left, _, Term(name, factor)) => left.then([Op::WithTerm(op, name, factor)]),
+            (left, _, Code(right)) => left.then(right).then([Op::Binary(op)]),
+        }
+    }
+
+    pub(super) fn clamp(self, min: Self, max: Self) -> Self {
+        match (self, min, max) {
+            (Constant(x), Constant(min), Constant(max)) => Constant(math::clamp(x, min, max)),
+            (x, min @ Constant(_), max) => x.binary(Binary::Min, max).binary(Binary::Max, min),
+            (x, min, max) => x.then(min.ops()).then(max.ops()).then([Op::Clamp]),
+        }
+    }
+
+    /// `if(self, yes, no)`
+    pub(super) fn select(self, yes: Self, no: Self) -> Self {
+        match self {
+            Constant(0.0) => no,
+            Constant(condition) if !condition.is_nan() => yes,
+            condition => {
+                let (yes, no) = (yes.ops(), no.ops());
+                let chosen = condition.then([Op::SkipIfZero(yes.len() + 1)]).then(yes);
+                chosen.then([Op::Skip(no.len())]).then(no)
+            }
+        }
+    }
+
+    fn then(self, more: impl IntoIterator<Item = Op<usize>>) -> Self {
+        let mut ops = self.ops();
+        ops.extend(more);
+        Code(ops)
+    }
+}
