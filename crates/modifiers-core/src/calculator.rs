@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 
+use crate::batch;
 use crate::evaluation::{self, Request};
 use crate::totals::PlainList;
 use crate::{
@@ -159,8 +160,14 @@ impl Calculator {
         if bases.len() != values.len() {
             return Err(ModifierError::BatchLength { bases: bases.len(), values: values.len() });
         }
-        let request =
-            Request { calculator: self, modifiers: modifiers.into_iter(), context, limits };
+        let modifiers = modifiers.into_iter();
+        if let Some(list) = PlainList::reduce(modifiers.clone(), self.percent_rule)
+            && list.override_value.is_none()
+            && batch::apply(&list.totals, limits, bases, values)
+        {
+            return Ok(0);
+        }
+        let request = Request { calculator: self, modifiers, context, limits };
         values.copy_from_slice(bases);
         Ok(evaluation::run(&request, values, None)?.non_finite)
     }

@@ -45,13 +45,18 @@ impl ModifierContext for () {}
 
 /// A ready-made context that owns its answers.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
 #[non_exhaustive]
 pub struct BasicContext {
     /// Attribute values. One that is absent reads as 0.
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::serialization::attributes"))]
     pub attributes: BTreeMap<ModifierKey, f64>,
     /// The level.
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::serialization::finite"))]
     pub level: f64,
     /// The time in seconds.
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::serialization::finite"))]
     pub time: f64,
     /// The acting side's tags.
     pub source_tags: TagSet,

@@ -50,6 +50,25 @@ pub enum ModifierError<E = Infallible> {
         /// Its operator.
         op: ModifierOp,
     },
+    /// A handler has no meaning for the operator.
+    #[error("modifier {index} uses {op}, which has no meaning for this type of value")]
+    UnsupportedOperator {
+        /// Which modifier.
+        index: usize,
+        /// Its operator.
+        op: ModifierOp,
+    },
+    /// A handler was asked to sum or weight values that are not numbers.
+    #[error("modifier {index} is in a Capped or Ranked group, and this type of value is no number")]
+    UnsupportedGroup {
+        /// Which modifier.
+        index: usize,
+        /// Its group.
+        group: GroupId,
+    },
+    /// A handler's type cannot hold the result, or an integer has reached 2⁵³ in size.
+    #[error("the value does not fit its type, or is an integer too large to be exact (2^53)")]
+    OutOfRange,
     /// The recorder had no room for a step.
     #[error("the recorder is full")]
     RecorderFull,
@@ -63,13 +82,16 @@ pub enum ModifierError<E = Infallible> {
     },
 }
 
-/// An operator code, group, tag or stack is not valid.
+/// An operator, group, tag or number is not valid.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum DefinitionError {
     /// The code is not free for a custom operator.
     #[error("operator code {0} is reserved: custom codes start at 100")]
     ReservedOperatorCode(u8),
+    /// The operator is not registered.
+    #[error("the operator {0} is not registered")]
+    UnknownOperator(ModifierOp),
     /// The named number is infinite or NaN.
     #[error("{0} must be a finite number")]
     NotFinite(&'static str),

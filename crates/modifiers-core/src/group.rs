@@ -8,6 +8,7 @@ use crate::{DefinitionError, ModifierOp};
 ///
 /// A modifier with several stacks is one member, of their combined size.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub enum GroupRule {
     /// Only the highest member counts. Among equals: the highest priority, then the latest.

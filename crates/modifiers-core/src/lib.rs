@@ -18,14 +18,22 @@
 //! ```
 
 #![no_std]
+#![deny(unsafe_code)]
 
 extern crate alloc;
+#[cfg(feature = "std")]
+extern crate std;
 
+mod batch;
+mod cache;
 mod calculator;
+mod composer;
 mod context;
+mod dispatch;
 mod error;
 mod evaluation;
 mod group;
+mod handler;
 mod id;
 mod key;
 mod limits;
@@ -34,14 +42,23 @@ mod modifier;
 mod op;
 mod operator;
 mod recorder;
+#[cfg(feature = "serde")]
+mod serialization;
+mod stack;
 mod tag;
 mod totals;
 mod view;
 
+pub use cache::ModifierCache;
 pub use calculator::{Calculator, ModifierResult};
+pub use composer::OperatorComposer;
 pub use context::{BasicContext, ModifierContext};
 pub use error::{DefinitionError, ModifierError};
 pub use group::GroupRule;
+pub use handler::{
+    BoolHandler, EnumHandler, FloatHandler, IntegerHandler, ModifierHandler, Resolved,
+    SkillIdHandler,
+};
 pub use id::{ConditionId, GroupId, MetadataId};
 pub use key::{KeyCategory, ModifierKey};
 pub use limits::{Limits, Rounding};
@@ -50,6 +67,7 @@ pub use modifier::{Modifier, ModifierMetadata};
 pub use op::{CustomOp, ModifierOp};
 pub use operator::{Operator, OperatorRegistry};
 pub use recorder::{FixedRecorder, ModifierOutcome, RecordedModifier, Recorder, Step, StepKind};
+pub use stack::{ModifierStack, StackFull, StackKind};
 pub use tag::{TagCondition, TagId, TagRegistry, TagRequirement, TagSet};
 pub use totals::PercentRule;
 pub use view::ModifierView;

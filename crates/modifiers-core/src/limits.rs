@@ -48,11 +48,15 @@ impl Rounding {
 /// Rounding applies to the base and after each channel, and moves the bounds inward to whole
 /// numbers. The bounds clamp the final value alone; where they cross, the minimum wins.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Limits {
     /// The least final value. One that is not finite is no bound.
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::serialization::bound"))]
     pub min: Option<f64>,
     /// The greatest final value. One that is not finite is no bound.
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::serialization::bound"))]
     pub max: Option<f64>,
     /// How to reach whole numbers, if at all.
     pub rounding: Option<Rounding>,

@@ -84,6 +84,14 @@ impl<M> Modifier<M> {
     }
 }
 
+impl<D> Modifier<f64, D> {
+    /// A modifier whose meaning is in its data, for a [handler](crate::ModifierHandler). Its
+    /// magnitude is 0.
+    pub fn from_data(key: ModifierKey, op: impl Into<ModifierOp>, data: D) -> Self {
+        Modifier::new(key, op, 0.0).with_data(data)
+    }
+}
+
 impl<M, D> Modifier<M, D> {
     /// Sets the source.
     #[must_use]

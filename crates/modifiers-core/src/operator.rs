@@ -33,7 +33,7 @@ pub trait Operator: Send + Sync {
     fn name(&self) -> &str;
 
     /// When it runs within a channel, lowest first: Override is 0, Add 10, PercentAdd 15 and
-    /// Mul 20. Among equals the lowest code runs first. It is read once, at registration.
+    /// Mul 20. Among equals the lowest code runs first. It must not change.
     fn priority(&self) -> i32;
 
     /// The value after one modifier of this magnitude.
@@ -100,13 +100,21 @@ impl OperatorRegistry {
         self.in_order(PercentRule::Summed)
     }
 
+    /// As `get`, for keeping.
+    pub(crate) fn shared(&self, op: ModifierOp) -> Option<Arc<dyn Operator>> {
+        let custom = self.custom.iter().find(|entry| op == entry.op.into());
+        match BuiltIn::IN_ORDER.into_iter().find(|built_in| built_in.op() == op) {
+            Some(built_in) => Some(Arc::new(built_in)),
+            None => custom.map(|entry| Arc::clone(&entry.operator)),
+        }
+    }
+
     /// Merges the built-in operators with the custom ones.
     pub(crate) fn in_order(
         &self,
         rule: PercentRule,
     ) -> impl Iterator<Item = (ModifierOp, &dyn Operator)> {
-        let mut built_in =
-            &[BuiltIn::Override, BuiltIn::Add, BuiltIn::PercentAdd, BuiltIn::Mul][..];
+        let mut built_in = &BuiltIn::IN_ORDER[..];
         let mut custom = &self.custom[..];
         let priority = move |operator: &BuiltIn| match (operator, rule) {
             // These join the adds, so nothing may come between the two.
@@ -139,6 +147,8 @@ enum BuiltIn {
 }
 
 impl BuiltIn {
+    const IN_ORDER: [Self; 4] = [Self::Override, Self::Add, Self::PercentAdd, Self::Mul];
+
     fn op(&self) -> ModifierOp {
         match self {
             Self::Override => ModifierOp::Override,

@@ -1,6 +1,10 @@
 //! What the calculator reads of a modifier, however it is stored.
 
-use crate::{ConditionId, GroupId, MetadataId, ModifierOp};
+use core::borrow::Borrow;
+use core::marker::PhantomData;
+use core::ops::Deref;
+
+use crate::{ConditionId, GroupId, MetadataId, Modifier, ModifierOp};
 
 /// What the calculator reads of a modifier.
 ///
@@ -52,22 +56,48 @@ pub trait ModifierView {
     }
 }
 
-/// Forwards each method, so that a list of references reads like a list of values.
+/// Forwards each method to what `self` points at.
 macro_rules! forward {
-    ($($method:ident -> $type:ty),*) => {$(
+    () => {
+        forward! {
+            op -> ModifierOp, magnitude -> &Self::Magnitude, stacks -> u32, channel -> i32,
+            priority -> i32, group -> Option<GroupId>, condition -> Option<ConditionId>,
+            source -> u32, metadata -> Option<MetadataId>
+        }
+    };
+    ($($method:ident -> $type:ty),+) => {$(
         #[inline]
         fn $method(&self) -> $type {
-            V::$method(self)
+            (**self).$method()
         }
-    )*};
+    )+};
 }
 
 impl<V: ModifierView + ?Sized> ModifierView for &V {
     type Magnitude = V::Magnitude;
 
-    forward! {
-        op -> ModifierOp, magnitude -> &V::Magnitude, stacks -> u32, channel -> i32,
-        priority -> i32, group -> Option<GroupId>, condition -> Option<ConditionId>,
-        source -> u32, metadata -> Option<MetadataId>
+    forward!();
+}
+
+/// Views anything that borrows as a modifier.
+pub(crate) struct Borrowed<B, M>(B, PhantomData<M>);
+
+impl<B, M> Borrowed<B, M> {
+    pub(crate) fn new(modifier: B) -> Self {
+        Self(modifier, PhantomData)
     }
+}
+
+impl<B: Borrow<Modifier<M>>, M> Deref for Borrowed<B, M> {
+    type Target = Modifier<M>;
+
+    fn deref(&self) -> &Modifier<M> {
+        self.0.borrow()
+    }
+}
+
+impl<B: Borrow<Modifier<M>>, M> ModifierView for Borrowed<B, M> {
+    type Magnitude = M;
+
+    forward!();
 }

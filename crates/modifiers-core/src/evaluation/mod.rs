@@ -110,7 +110,7 @@ where
                 continue;
             }
             if modifier.group() == group {
-                let record = self.read(index, &modifier)?;
+                let record = read(self.calculator, index, &modifier, self.context)?;
                 if let Some(member) = stage.admit(record, modifier.priority()) {
                     offer(stage, member);
                 }
@@ -120,27 +120,34 @@ where
         }
         Ok(next)
     }
+}
 
-    fn read(&self, index: usize, modifier: &I::Item) -> Result<RecordedModifier, ModifierError<E>> {
-        let outcome = standing(self.calculator, index, modifier, self.context)?;
-        let magnitude = if outcome == ModifierOutcome::Counted {
-            let value = modifier.magnitude().evaluate(self.context);
-            Some(value.map_err(|error| ModifierError::Magnitude { index, error })?)
-        } else {
-            modifier.magnitude().fixed()
-        };
-        Ok(RecordedModifier {
-            index,
-            source: modifier.source(),
-            metadata: modifier.metadata(),
-            op: modifier.op(),
-            channel: modifier.channel(),
-            group: modifier.group(),
-            stacks: modifier.stacks(),
-            magnitude,
-            outcome,
-        })
-    }
+/// Evaluates a modifier's magnitude, if it takes part at all.
+#[inline]
+pub(crate) fn read<C: ModifierContext + ?Sized, E>(
+    calculator: &Calculator,
+    index: usize,
+    modifier: &impl ModifierView<Magnitude: Magnitude<C, Error = E>>,
+    context: &C,
+) -> Result<RecordedModifier, ModifierError<E>> {
+    let outcome = standing(calculator, index, modifier, context)?;
+    let magnitude = if outcome == ModifierOutcome::Counted {
+        let value = modifier.magnitude().evaluate(context);
+        Some(value.map_err(|error| ModifierError::Magnitude { index, error })?)
+    } else {
+        modifier.magnitude().fixed()
+    };
+    Ok(RecordedModifier {
+        index,
+        source: modifier.source(),
+        metadata: modifier.metadata(),
+        op: modifier.op(),
+        channel: modifier.channel(),
+        group: modifier.group(),
+        stacks: modifier.stacks(),
+        magnitude,
+        outcome,
+    })
 }
 
 /// Whether a modifier takes part at all: `Counted`, `Inactive` or `ConditionUnmet`.
@@ -192,6 +199,6 @@ impl OpSet {
     }
 }
 
-fn keep_least<T: Ord + Copy>(least: &mut Option<T>, candidate: T) {
+pub(crate) fn keep_least<T: Ord + Copy>(least: &mut Option<T>, candidate: T) {
     *least = Some(least.map_or(candidate, |least| least.min(candidate)));
 }
