@@ -1,6 +1,6 @@
 //! Values that follow a level.
 
-use alloc::boxed::Box;
+use alloc::sync::Arc;
 
 use crate::error::{MagnitudeError, finite};
 
@@ -23,7 +23,7 @@ pub struct LevelCurve {
     base: f64,
     coefficient: f64,
     /// Never empty, finite, and strictly rising in level.
-    points: Box<[(f64, f64)]>,
+    points: Arc<[(f64, f64)]>,
 }
 
 impl LevelCurve {
@@ -35,19 +35,8 @@ impl LevelCurve {
         base: f64,
         points: impl IntoIterator<Item = (f64, f64)>,
     ) -> Result<Self, MagnitudeError> {
-        let points: Box<[_]> = points.into_iter().collect();
-        if points.is_empty() {
-            return Err(MagnitudeError::EmptyCurve);
-        }
-        let mut previous = f64::NEG_INFINITY;
-        for &(level, factor) in &points {
-            finite("a curve point's level", level)?;
-            finite("a curve point's factor", factor)?;
-            if level <= previous {
-                return Err(MagnitudeError::UnsortedCurve { previous, level });
-            }
-            previous = level;
-        }
+        let points: Arc<[_]> = points.into_iter().collect();
+        check_points(&points)?;
         Ok(Self { base: finite("a curve's base", base)?, coefficient: 1.0, points })
     }
 
@@ -76,15 +65,33 @@ impl LevelCurve {
 
     /// The value at `level`; NaN if that is NaN.
     pub fn value_at(&self, level: f64) -> f64 {
-        if level.is_nan() {
-            return f64::NAN;
+        self.base * self.coefficient * factor_at(&self.points, level)
+    }
+}
+
+pub(crate) fn check_points(points: &[impl Copy + Into<(f64, f64)>]) -> Result<(), MagnitudeError> {
+    if points.is_empty() {
+        return Err(MagnitudeError::EmptyCurve);
+    }
+    let mut previous = f64::NEG_INFINITY;
+    for (level, factor) in points.iter().map(|&point| point.into()) {
+        finite("a curve point's level", level)?;
+        finite("a curve point's factor", factor)?;
+        if level <= previous {
+            return Err(MagnitudeError::UnsortedCurve { previous, level });
         }
-        let (below, above) = self.points.split_at(self.points.partition_point(|p| p.0 <= level));
-        let factor = match (below.last(), above.first()) {
-            (Some(from), Some(to)) => lerp(from.1, to.1, (level - from.0) / (to.0 - from.0)),
-            (from, to) => from.or(to).map_or(1.0, |end| end.1),
-        };
-        self.base * self.coefficient * factor
+        previous = level;
+    }
+    Ok(())
+}
+
+pub(crate) fn factor_at<P: Copy + Into<(f64, f64)>>(points: &[P], level: f64) -> f64 {
+    let pair = |&point: &P| point.into();
+    let (below, above) = points.split_at(points.partition_point(|point| pair(point).0 <= level));
+    match (below.last().map(pair), above.first().map(pair)) {
+        _ if level.is_nan() => level,
+        (Some(from), Some(to)) => lerp(from.1, to.1, (level - from.0) / (to.0 - from.0)),
+        (from, to) => from.or(to).map_or(1.0, |end| end.1),
     }
 }
 
@@ -97,17 +104,11 @@ pub(crate) fn lerp(from: f64, to: f64, share: f64) -> f64 {
 #[derive(serde::Deserialize)]
 #[serde(rename = "LevelCurve", deny_unknown_fields)]
 struct Unchecked {
-    #[serde(default = "one")]
+    #[serde(default = "crate::wire::one")]
     base: f64,
-    #[serde(default = "one")]
+    #[serde(default = "crate::wire::one")]
     coefficient: f64,
-    points: Box<[(f64, f64)]>,
-}
-
-/// The default of a factor that a file leaves out.
-#[cfg(feature = "serde")]
-pub(crate) fn one() -> f64 {
-    1.0
+    points: alloc::vec::Vec<(f64, f64)>,
 }
 
 #[cfg(feature = "serde")]

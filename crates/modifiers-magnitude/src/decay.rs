@@ -1,6 +1,6 @@
 //! Values that fade with age.
 
-use alloc::boxed::Box;
+use alloc::sync::Arc;
 
 use crate::curve::lerp;
 use crate::error::{MagnitudeError, finite};
@@ -24,6 +24,7 @@ pub struct Decay {
     end: f64,
     duration: f64,
     shape: DecayShape,
+    start: f64,
 }
 
 /// How much of a value is left at `t`, its age divided by its duration.
@@ -53,7 +54,7 @@ pub enum DecayShape {
 /// Two or more finite shares, evenly spaced from the start of a decay to its end.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize), serde(transparent))]
-pub struct DecaySamples(Box<[f64]>);
+pub struct DecaySamples(Arc<[f64]>);
 
 impl Decay {
     /// Fades from `initial` to 0 over `duration` seconds.
@@ -64,7 +65,8 @@ impl Decay {
         if finite("a decay's duration", duration)? <= 0.0 {
             return Err(MagnitudeError::DurationNotPositive(duration));
         }
-        Ok(Self { initial: finite("a decay's initial value", initial)?, end: 0.0, duration, shape })
+        let initial = finite("a decay's initial value", initial)?;
+        Ok(Self { initial, end: 0.0, duration, shape, start: 0.0 })
     }
 
     /// Fades to `end` instead of 0. A multiplier should fade to 1.
@@ -73,6 +75,19 @@ impl Decay {
     /// If `end` is not finite.
     pub fn with_end(self, end: f64) -> Result<Self, MagnitudeError> {
         Ok(Self { end: finite("a decay's end value", end)?, ..self })
+    }
+
+    /// Begins at this time on the context's clock instead of at 0.
+    ///
+    /// # Errors
+    /// If `start` is not finite.
+    pub fn with_start(self, start: f64) -> Result<Self, MagnitudeError> {
+        Ok(Self { start: finite("a decay's start", start)?, ..self })
+    }
+
+    /// The time on the context's clock at which its age is 0.
+    pub fn start(&self) -> f64 {
+        self.start
     }
 
     /// The value that fades.
@@ -137,7 +152,7 @@ impl DecaySamples {
     /// If there are fewer than two, or one is not finite.
     pub fn new(samples: impl IntoIterator<Item = f64>) -> Result<Self, MagnitudeError> {
         let checked = samples.into_iter().map(|sample| finite("a decay sample", sample));
-        let samples = checked.collect::<Result<Box<[_]>, _>>()?;
+        let samples = checked.collect::<Result<Arc<[_]>, _>>()?;
         match samples.len() {
             count @ ..2 => Err(MagnitudeError::TooFewSamples(count)),
             _ => Ok(Self(samples)),
@@ -153,7 +168,7 @@ impl DecaySamples {
 #[cfg(feature = "serde")]
 impl<'de> serde::Deserialize<'de> for DecaySamples {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Self::new(Box::<[f64]>::deserialize(deserializer)?).map_err(serde::de::Error::custom)
+        Self::new(alloc::vec::Vec::deserialize(deserializer)?).map_err(serde::de::Error::custom)
     }
 }
 
@@ -161,13 +176,15 @@ impl<'de> serde::Deserialize<'de> for DecaySamples {
 #[derive(serde::Deserialize)]
 #[serde(rename = "Decay", deny_unknown_fields)]
 struct Unchecked {
-    #[serde(default = "crate::curve::one")]
+    #[serde(default = "crate::wire::one")]
     initial: f64,
     #[serde(default)]
     end: f64,
     duration: f64,
     #[serde(default)]
     shape: DecayShape,
+    #[serde(default)]
+    start: f64,
 }
 
 #[cfg(feature = "serde")]
@@ -175,6 +192,6 @@ impl TryFrom<Unchecked> for Decay {
     type Error = MagnitudeError;
 
     fn try_from(raw: Unchecked) -> Result<Self, MagnitudeError> {
-        Self::new(raw.initial, raw.duration, raw.shape)?.with_end(raw.end)
+        Self::new(raw.initial, raw.duration, raw.shape)?.with_end(raw.end)?.with_start(raw.start)
     }
 }

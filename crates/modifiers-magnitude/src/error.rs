@@ -1,6 +1,11 @@
-//! Why a magnitude could not be built.
+//! Why a magnitude could not be built or worked out.
 
-/// Why a magnitude could not be built, in code or from a file.
+use alloc::string::String;
+
+use crate::suggest::did_you_mean;
+use crate::{FormulaError, Pipeline};
+
+/// Why a magnitude could not be built, loaded or worked out.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum MagnitudeError {
@@ -28,6 +33,31 @@ pub enum MagnitudeError {
         previous: f64,
         /// The level that is not above it.
         level: f64,
+    },
+    /// A formula does not compile, or reads a name that it was not given.
+    #[error(transparent)]
+    Formula(#[from] FormulaError),
+    /// A formula was given this name twice, or one that is built in.
+    #[error("the name `{0}` is already defined")]
+    DuplicateName(String),
+    /// Pipelines nest deeper than [`Pipeline::MAX_DEPTH`].
+    #[error("pipelines may nest {} deep, no more", Pipeline::MAX_DEPTH)]
+    TooDeep,
+    /// No strategy is registered under this id.
+    #[error("unknown magnitude strategy `{id}`{}", did_you_mean(nearest.as_deref()))]
+    UnknownStrategy {
+        /// The id asked for.
+        id: String,
+        /// A registered id that is spelt much like it.
+        nearest: Option<String>,
+    },
+    /// A strategy cannot work with its data or context.
+    #[error("magnitude strategy `{id}` {reason}")]
+    Refused {
+        /// The strategy's id.
+        id: String,
+        /// The rest of the sentence, such as "needs two parameters".
+        reason: String,
     },
 }
 

@@ -1,6 +1,13 @@
 //! The known name nearest to a misspelt one.
 
+use alloc::format;
+use alloc::string::String;
 use alloc::vec::Vec;
+
+/// The end of a message about an unknown name.
+pub(crate) fn did_you_mean(nearest: Option<&str>) -> String {
+    nearest.map(|name| format!("; did you mean `{name}`?")).unwrap_or_default()
+}
 
 /// The first candidate with the fewest edits from `name`, if it is close enough to be a typo.
 pub(crate) fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {

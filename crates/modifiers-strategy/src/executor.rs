@@ -138,9 +138,12 @@ impl<T: StrategyTarget + ?Sized> StrategyExecutor<T> {
     /// What `data` would make of the number `base`, with no target.
     ///
     /// # Errors
-    /// If the data is not [valid](StrategyRegistry::validate).
+    /// If the data is not [valid](StrategyRegistry::validate), or the result is not finite.
     pub fn calculate(&self, base: f64, data: &StrategyData) -> Result<f64, StrategyError> {
-        self.registry.validated(data)?.calculate(base, data)
+        match self.registry.validated(data)?.calculate(base, data)? {
+            value if value.is_finite() => Ok(value),
+            _ => Err(StrategyError::NotFinite { key: data.key().clone() }),
+        }
     }
 
     /// Checks the applications that are `leaving`, and those that lie on top of one.

@@ -1,5 +1,7 @@
 //! The operations of a formula, shared by constant folding and evaluation.
 
+use modifiers_core::Rounding;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Unary {
     Negate,
@@ -35,9 +37,9 @@ impl Unary {
         match self {
             Self::Negate => -x,
             Self::Abs => x.abs(),
-            Self::Floor => libm::floor(snap(x, 1.0)),
-            Self::Ceil => libm::ceil(snap(x, 1.0)),
-            Self::Round => libm::round(snap(x, 0.5)),
+            Self::Floor => Rounding::Floor.apply(x),
+            Self::Ceil => Rounding::Ceil.apply(x),
+            Self::Round => Rounding::Nearest.apply(x),
             Self::Sqrt => libm::sqrt(x),
             Self::Exp => libm::exp(x),
             Self::Ln => libm::log(x),
@@ -77,10 +79,4 @@ impl Binary {
 #[inline]
 pub(super) fn clamp(x: f64, min: f64, max: f64) -> f64 {
     Binary::Max.apply(Binary::Min.apply(x, max), min)
-}
-
-/// Moves `x` onto a multiple of `step` that it misses only through binary fractions.
-fn snap(x: f64, step: f64) -> f64 {
-    let boundary = libm::round(x / step) * step;
-    if (x - boundary).abs() <= (x.abs() * 1e-9).min(1e-4) { boundary } else { x }
 }

@@ -1,5 +1,7 @@
 //! `numeric.add`, `numeric.mult`, `numeric.override` and `numeric.percent`.
 
+use modifiers_core::{Calculator, Modifier, ModifierKey, ModifierOp};
+
 use super::state;
 use crate::{StrategyData, StrategyError, StrategyTarget, StrategyUndo, StrategyValue};
 
@@ -12,12 +14,18 @@ pub(super) enum Numeric {
 }
 
 impl Numeric {
+    /// NaN where the result would not be finite.
     pub(super) fn calculate(self, base: f64, operand: f64) -> f64 {
-        match self {
-            Self::Add => base + operand,
-            Self::Mult => base * operand,
-            Self::Override => operand,
-            Self::Percent => base * (1.0 + operand).max(0.0),
+        let op = match self {
+            Self::Add => ModifierOp::Add,
+            Self::Mult => ModifierOp::Mul,
+            Self::Override => ModifierOp::Override,
+            Self::Percent => ModifierOp::PercentAdd,
+        };
+        let modifier = Modifier::new(ModifierKey::default(), op, operand);
+        match Calculator::new().calculate([modifier], base, &()) {
+            Ok(result) if result.non_finite == 0 => result.value,
+            _ => f64::NAN,
         }
     }
 
