@@ -34,18 +34,21 @@ impl StrategyData {
     }
 
     /// Sets the value to add, set, remove or replace.
+    #[must_use]
     pub fn with_value(mut self, value: impl Into<StrategyValue>) -> Self {
         Arc::make_mut(&mut self.0).value = Some(value.into());
         self
     }
 
     /// Sets what takes the value's place.
+    #[must_use]
     pub fn with_replacement(mut self, replacement: impl Into<StrategyValue>) -> Self {
         Arc::make_mut(&mut self.0).replacement = Some(replacement.into());
         self
     }
 
     /// Sets further values, for a strategy of your own.
+    #[must_use]
     pub fn with_parameters(
         mut self,
         parameters: impl IntoIterator<Item: Into<StrategyValue>>,

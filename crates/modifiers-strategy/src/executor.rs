@@ -180,7 +180,11 @@ impl<T: StrategyTarget + ?Sized> StrategyExecutor<T> {
             {
                 let context = context_at(log, index);
                 let strategy = self.registry.strategy_for(context.data);
-                outcome = outcome.and(strategy.and_then(|s| s.revert(target, &context, &undo)));
+                if let Err(error) = strategy.and_then(|s| s.revert(target, &context, &undo)) {
+                    // It is still in force, and must not be applied a second time.
+                    log[index].undo = Some(undo);
+                    outcome = outcome.and(Err(error));
+                }
             }
         }
         outcome

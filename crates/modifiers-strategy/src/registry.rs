@@ -21,17 +21,11 @@ impl<T: ?Sized> StrategyRegistry<T> {
         Self { strategies: Vec::new() }
     }
 
-    /// Adds a strategy, and returns the one with the same id that it replaces.
-    pub fn register(
-        &mut self,
-        strategy: impl Strategy<T> + 'static,
-    ) -> Option<Arc<dyn Strategy<T>>> {
+    /// Adds a strategy, in the place of any with the same id.
+    pub fn register(&mut self, strategy: impl Strategy<T> + 'static) {
         match self.search(strategy.id()) {
-            Ok(index) => Some(core::mem::replace(&mut self.strategies[index], Arc::new(strategy))),
-            Err(index) => {
-                self.strategies.insert(index, Arc::new(strategy));
-                None
-            }
+            Ok(index) => self.strategies[index] = Arc::new(strategy),
+            Err(index) => self.strategies.insert(index, Arc::new(strategy)),
         }
     }
 

@@ -49,18 +49,21 @@ impl StrategyState {
     }
 
     /// Sets a state to start from.
+    #[must_use]
     pub fn with_state(mut self, key: &str, value: impl Into<StrategyValue>) -> Self {
         self.put(Kind::State, &key.into(), Some(value.into()));
         self
     }
 
     /// Gives a tag to start from.
+    #[must_use]
     pub fn with_tag(mut self, tag: &str) -> Self {
         self.put(Kind::Tag, &tag.into(), Some(true.into()));
         self
     }
 
     /// Sets a list to start from.
+    #[must_use]
     pub fn with_list(
         mut self,
         key: &str,

@@ -1,5 +1,6 @@
 //! Tests of the public API, a module for each concept.
 
+mod calculation;
 mod csharp_cases;
 mod curve_and_decay;
 mod formula;

@@ -52,8 +52,7 @@ fn the_default_registry_lists_the_built_in_strategies_in_order() {
 
 #[test]
 fn a_built_in_strategy_can_be_replaced() {
-    let replaced = StrategyRegistry::default().register(Sign("state.set"));
-    assert_eq!(replaced.unwrap().description(), "Sets a state");
+    assert_eq!(hero_with(Sign("state.set")).executor.registry().iter().len(), 12);
     hero_with(Sign("state.set")).apply(8, Data::state_set("speed", 1)).expect("speed", 8);
 }
 

@@ -1,5 +1,6 @@
 //! Tests of the public API, a module for each concept.
 
+mod allocation;
 mod built_in;
 mod direct_writes;
 mod executor;

@@ -97,3 +97,14 @@ fn a_step_of_a_revert_that_the_target_refuses_is_reported_and_the_rest_is_done()
     assert_eq!(outcome, Err(StrategyError::Refused("does not fit".into())));
     assert_eq!(target, Turret { ammo: vec![2, 7], ..turret() });
 }
+
+#[test]
+fn a_later_change_that_could_not_be_lifted_is_not_applied_twice() {
+    let (executor, mut target) = (StrategyExecutor::default(), turret());
+    executor.execute(&mut target, &Data::list_remove("ammo", 9), 1).unwrap();
+    executor.execute(&mut target, &Data::list_remove("ammo", 1), 2).unwrap();
+    target.ammo.push(1);
+
+    assert!(executor.revert_by_owner(&mut target, 1).is_err());
+    assert_eq!(target.ammo, [2, 1]);
+}
