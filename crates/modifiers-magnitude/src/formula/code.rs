@@ -33,7 +33,21 @@ enum Shape<S> {
         terms: Box<[(S, f64)]>,
         last: f64,
     },
+    /// `slot × factor`, then arithmetic on it that needs no stack.
+    Steps {
+        slot: S,
+        factor: f64,
+        steps: Box<[Step<S>]>,
+    },
     General(Box<[Op<S>]>),
+}
+
+/// Adds, multiplies or divides by `slot × factor`, or by `factor` alone.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Step<S> {
+    op: Binary,
+    slot: Option<S>,
+    factor: f64,
 }
 
 /// An instruction of a stack machine that keeps its top value in a register.
@@ -58,7 +72,7 @@ pub(super) enum Op<S> {
 
 impl<S: Copy> BoundFormula<S> {
     pub(super) fn new(ops: Vec<Op<S>>) -> Self {
-        Self(linear(&ops).unwrap_or_else(|| Shape::General(ops.into())))
+        Self(linear(&ops).or_else(|| stackless(&ops)).unwrap_or_else(|| Shape::General(ops.into())))
     }
 
     /// The value, if it depends on no slot.
@@ -80,6 +94,16 @@ impl<S: Copy> BoundFormula<S> {
             Shape::Sum { first, terms, last } => {
                 terms.iter().fold(*first, |sum, &(slot, factor)| sum + load(slot) * factor) + last
             }
+            Shape::Steps { slot, factor, steps } => {
+                steps.iter().fold(load(*slot) * factor, |value, step| {
+                    let right = step.slot.map_or(step.factor, |slot| load(slot) * step.factor);
+                    match step.op {
+                        Binary::Add => value + right,
+                        Binary::Multiply => value * right,
+                        _ => value / right,
+                    }
+                })
+            }
             Shape::General(ops) => run(ops, load),
         }
     }
@@ -93,6 +117,11 @@ impl<S: Copy> BoundFormula<S> {
             Shape::Sum { first, ref terms, last } => {
                 let terms = terms.iter().map(|&(slot, factor)| (to(slot), factor)).collect();
                 Shape::Sum { first, terms, last }
+            }
+            Shape::Steps { slot, factor, ref steps } => {
+                let step =
+                    |&Step { op, slot, factor }: &Step<S>| Step { op, slot: slot.map(&to), factor };
+                Shape::Steps { slot: to(slot), factor, steps: steps.iter().map(step).collect() }
             }
             Shape::General(ref ops) => Shape::General(ops.iter().map(|op| op.map(&to)).collect()),
         })
@@ -145,6 +174,27 @@ fn linear<S: Copy>(ops: &[Op<S>]) -> Option<Shape<S>> {
         }
         _ => Shape::Sum { first: first.unwrap_or(-0.0), terms, last: last.unwrap_or(-0.0) },
     })
+}
+
+fn stackless<S: Copy>(ops: &[Op<S>]) -> Option<Shape<S>> {
+    let (slot, factor, lead, rest) = match *ops {
+        [Op::PushTerm(slot, factor), ref rest @ ..] => (slot, factor, None, rest),
+        [Op::Push(first), Op::AddTerm(slot, factor), ref rest @ ..] => {
+            (slot, factor, Some(Op::WithConstant(Binary::Add, first)), rest)
+        }
+        _ => return None,
+    };
+    let steps = lead.iter().chain(rest).map(|op| {
+        let (op, slot, factor) = match *op {
+            Op::AddTerm(slot, factor) => (Binary::Add, Some(slot), factor),
+            Op::WithTerm(op, slot, factor) => (op, Some(slot), factor),
+            Op::WithConstant(op, value) => (op, None, value),
+            _ => return None,
+        };
+        let plain = matches!(op, Binary::Add | Binary::Multiply | Binary::Divide);
+        plain.then_some(Step { op, slot, factor })
+    });
+    Some(Shape::Steps { slot, factor, steps: steps.collect::<Option<_>>()? })
 }
 
 // Out of line, so that callers of the fused shapes do not pay for this frame.

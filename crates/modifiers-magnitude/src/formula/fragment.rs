@@ -48,7 +48,7 @@ impl Fragment {
                 left.binary(Binary::Add, right.unary(Unary::Negate))
             }
             (left, Binary::Add, Term(name, factor)) => left.then([Op::AddTerm(name, factor)]),
-            (left @ Constant(_), Binary::Add | Binary::Multiply, right @ Code(_)) => {
+            (left @ (Constant(_) | Term(..)), Binary::Add | Binary::Multiply, right @ Code(_)) => {
                 right.binary(op, left)
             }
             (left, _, Constant(value)) => left.then([Op::WithConstant(op, value)]),

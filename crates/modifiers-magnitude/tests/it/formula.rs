@@ -131,7 +131,7 @@ fn the_deepest_formula_fits_the_evaluation_stack() {
     // Each level holds as many unfinished values as the grammar allows.
     let depth = Formula::MAX_DEPTH;
     let text =
-        format!("{}a < a + a / a{}", "a < a + a / clamp(a, a, ".repeat(depth), ")".repeat(depth));
+        format!("{}a > a - a / a{}", "a > a - a / clamp(a, a, ".repeat(depth), ")".repeat(depth));
     assert_eq!(value(&text), 1.0);
 }
 
