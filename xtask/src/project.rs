@@ -4,6 +4,26 @@
 /// or the same with `expect`.
 #[rustfmt::skip]
 pub(crate) const UNSAFE_MODULES: &[&str] = &[
+    "crates/ecs-core/src/storage/arena.rs",
+    "crates/ecs-core/src/storage/batch.rs",
+    "crates/ecs-core/src/storage/column.rs",
+    "crates/ecs-core/src/storage/fields.rs",
+    "crates/ecs-core/src/storage/mod.rs",
+    "crates/ecs-core/src/storage/packed.rs",
+    "crates/ecs-core/src/storage/queue.rs",
+    "crates/ecs-core/src/storage/resources.rs",
+    "crates/ecs-core/src/storage/tracker.rs",
+    "crates/ecs-core/src/storage/values.rs",
+    "crates/ecs-query/src/typed/data.rs",
+    "crates/ecs-query/src/typed/each.rs",
+    "crates/ecs-query/src/typed/iter.rs",
+    "crates/ecs-query/src/typed/parallel.rs",
+    "crates/ecs-query/src/typed/param.rs",
+    "crates/ecs-query/src/typed/query.rs",
+    "crates/ecs-query/src/typed/reader.rs",
+    "crates/ecs-query/src/typed/slices.rs",
+    "crates/ecs-query/src/typed/spread.rs",
+    "crates/ecs-query/src/typed/world.rs",
 ];
 
 /// Cargo workspaces besides the main one. They have heavy dependencies, so `ci` only checks their format.

@@ -1,3 +1,76 @@
 //! Entities, component storage and change stamps for the abilitykit ECS.
+//!
+//! A [`World`] holds entities. Any `Send + Sync + 'static` type is a component, and adding or
+//! removing one never moves the others, so state can come and go as components every frame.
+//!
+//! ```
+//! use ecs_core::World;
+//!
+//! struct Health(u32);
+//! struct Stunned;
+//!
+//! let mut world = World::new();
+//! let orc = world.spawn((Health(30),));
+//! world.insert_one(orc, Stunned)?;
+//! world.get_mut::<Health>(orc)?.0 -= 5;
+//! assert_eq!(world.get::<Health>(orc)?.0, 25);
+//!
+//! world.despawn(orc)?;
+//! assert!(world.get::<Health>(orc).is_err());
+//! # Ok::<(), ecs_core::EntityError>(())
+//! ```
+//!
+//! Queries are in `ecs-query`, and systems in `ecs-schedule`.
 
 #![no_std]
+
+extern crate alloc;
+#[cfg(any(feature = "std", test))]
+extern crate std;
+
+mod block_masks;
+mod bundle;
+mod commands;
+mod component;
+mod entities;
+mod entity;
+mod error;
+mod fields;
+mod grid;
+mod guard;
+mod labels;
+mod presence;
+mod removals;
+mod stamps;
+mod storage;
+mod tick;
+mod type_map;
+mod world;
+
+pub use bundle::Bundle;
+pub use commands::Commands;
+pub use component::{Component, ComponentId, ComponentMask};
+pub use entity::Entity;
+pub use error::{EntityError, FieldError, MissingResource};
+pub use fields::FieldId;
+pub use guard::Mut;
+pub use labels::{EntityTag, Name};
+pub use storage::FieldMut;
+pub use tick::Tick;
+pub use world::{Spawned, World};
+
+/// The storage's insides, for `ecs-query` and `ecs-schedule` alone.
+///
+/// Nothing here is public API: it may change in any release, which is why those crates pin this
+/// one's exact version.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::entities::{Handles, Slots};
+    pub use crate::grid::*;
+    pub use crate::presence::Presence;
+    pub use crate::removals::Token;
+    pub use crate::stamps::Event;
+    pub use crate::storage::{Column, Cursor, Resources, Since, Storage, Tracker, Values};
+    pub use crate::type_map::AnyMap;
+    pub use crate::world::parts::{Parts, caches, identity, restores, split, storage, storage_mut};
+}

@@ -1,0 +1,51 @@
+use alloc::vec::Vec;
+use core::any::TypeId;
+
+use hashbrown::HashMap;
+
+use crate::Bundle;
+use crate::type_map::TypeMap;
+
+/// The set of component types with which an entity was spawned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Kind(pub(super) u32);
+
+impl Kind {
+    /// Owns the pages that small kinds share.
+    pub(super) const SHARED: Self = Self(0);
+
+    pub(super) fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// Numbers the kinds. The numbers never reach a result.
+#[derive(Debug, Default)]
+pub(crate) struct Kinds {
+    by_bundle: TypeMap<Kind>,
+    by_types: HashMap<Vec<(TypeId, &'static str)>, Kind>,
+}
+
+impl Kinds {
+    #[inline]
+    pub(crate) fn of<B: Bundle>(&mut self) -> Kind {
+        match self.by_bundle.get(&TypeId::of::<B>()) {
+            Some(&kind) => kind,
+            None => self.learn::<B>(),
+        }
+    }
+
+    #[cold]
+    fn learn<B: Bundle>(&mut self) -> Kind {
+        B::assert_distinct();
+        let kind = self.of_types(B::types().as_ref().to_vec());
+        self.by_bundle.insert(TypeId::of::<B>(), kind);
+        kind
+    }
+
+    fn of_types(&mut self, mut types: Vec<(TypeId, &'static str)>) -> Kind {
+        types.sort_unstable();
+        let next = Kind(self.by_types.len() as u32 + 1);
+        *self.by_types.entry(types).or_insert(next)
+    }
+}

@@ -1,0 +1,119 @@
+use alloc::vec::Vec;
+
+use crate::Entity;
+use crate::grid::{BLOCK, Bits, PAGE, PAGE_BLOCKS, bit, lengthen};
+use crate::presence::Presence;
+
+/// The occupant of every entity index.
+#[derive(Debug, Default)]
+pub struct Slots {
+    /// Odd while the slot is occupied. Rises at each spawn and despawn.
+    counters: Vec<u32>,
+    alive: Presence,
+    /// Per block, the version of `alive` at its last spawn or despawn. Presence bits alone would
+    /// miss a slot that was emptied and filled again.
+    versions: Vec<u64>,
+    len: usize,
+}
+
+/// The handles of one block.
+#[derive(Clone, Copy, Debug)]
+pub struct Handles<'w> {
+    counters: &'w [u32; BLOCK],
+    start: usize,
+}
+
+impl Handles<'_> {
+    /// The handle at a position in the block, or at an index within it.
+    #[inline(always)]
+    pub fn get(self, at: usize) -> Entity {
+        Entity::new(self.start + at % BLOCK, self.counters[at % BLOCK])
+    }
+}
+
+impl Slots {
+    /// Whether `entity` is alive.
+    #[inline(always)]
+    pub fn contains(&self, entity: Entity) -> bool {
+        self.counters.get(entity.slot()) == Some(&entity.counter())
+    }
+
+    /// The handle of the entity at `index`, or of the next one if the slot is empty.
+    #[inline(always)]
+    pub fn entity(&self, index: usize) -> Entity {
+        Entity::new(index, self.counters.get(index).copied().unwrap_or(0))
+    }
+
+    /// The handles of `block`.
+    ///
+    /// # Panics
+    /// If it lies beyond every entity.
+    #[inline(always)]
+    pub fn block(&self, block: usize) -> Handles<'_> {
+        Handles { counters: &self.counters.as_chunks().0[block], start: block * BLOCK }
+    }
+
+    /// The occupied slots.
+    #[inline(always)]
+    pub fn alive(&self) -> &Presence {
+        &self.alive
+    }
+
+    /// The version of [`alive`](Self::alive) at the last spawn or despawn in `block`.
+    #[inline]
+    pub fn block_version(&self, block: usize) -> u64 {
+        self.versions.get(block).copied().unwrap_or(0)
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Occupies the empty slots `bits` of `block`.
+    #[inline]
+    pub(crate) fn occupy(&mut self, block: usize, bits: u64) {
+        if block >= self.versions.len() {
+            self.grow(block / PAGE_BLOCKS + 1);
+        }
+        let counters = &mut self.counters[block * BLOCK..][..BLOCK];
+        if bits == u64::MAX {
+            counters.iter_mut().for_each(|counter| *counter |= 1);
+            self.len += BLOCK;
+        } else {
+            for at in Bits(bits) {
+                counters[at] |= 1;
+                self.len += 1;
+            }
+        }
+        self.set_alive(block, self.alive.word(block) | bits);
+    }
+
+    /// Empties an occupied slot. Returns false if its generations have run out.
+    #[inline]
+    pub(crate) fn vacate(&mut self, index: usize) -> bool {
+        let counter = self.counters[index].wrapping_add(1);
+        self.counters[index] = counter;
+        self.len -= 1;
+        self.set_alive(index / BLOCK, self.alive.word(index / BLOCK) & !bit(index));
+        counter != 0
+    }
+
+    #[inline(always)]
+    fn set_alive(&mut self, block: usize, word: u64) {
+        self.alive.set(block, word);
+        self.versions[block] = self.alive.version();
+    }
+
+    #[cold]
+    fn grow(&mut self, pages: usize) {
+        lengthen(&mut self.counters, pages * PAGE, || 0);
+        lengthen(&mut self.versions, pages * PAGE_BLOCKS, || 0);
+        self.alive.grow(pages * PAGE_BLOCKS);
+    }
+
+    #[cfg(test)]
+    pub(crate) fn exhaust(&mut self, index: usize) -> Entity {
+        self.counters[index] = u32::MAX;
+        self.entity(index)
+    }
+}

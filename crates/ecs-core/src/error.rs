@@ -1,0 +1,135 @@
+use alloc::borrow::Cow;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::any::type_name;
+
+use crate::entities::Slots;
+use crate::storage::Column;
+use crate::{ComponentId, Entity};
+
+/// Why an entity, or one of its components, could not be reached.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum EntityError {
+    /// The handle is stale.
+    #[error("entity {entity} is not alive{}", Wanted(component.as_deref()))]
+    Dead {
+        /// The handle.
+        entity: Entity,
+        /// What was to be read or written, if anything.
+        component: Option<Cow<'static, str>>,
+    },
+    /// The entity lacks the component.
+    #[error("entity {entity} has no `{component}`")]
+    Missing {
+        /// The entity.
+        entity: Entity,
+        /// The component's name.
+        component: Cow<'static, str>,
+    },
+    /// The entity has what a query reads, but fails its filter.
+    #[error("entity {entity} does not pass the filter `{filter}`")]
+    Filtered {
+        /// The entity.
+        entity: Entity,
+        /// The filter's type.
+        filter: &'static str,
+    },
+    /// One entity was asked for twice in one mutable borrow.
+    #[error("entity {entity} was asked for twice in one mutable borrow")]
+    Repeated {
+        /// The entity.
+        entity: Entity,
+    },
+    /// The id is not of a component that this world defined at run time.
+    #[error("component {} was not defined at run time in this world", id.index())]
+    Undefined {
+        /// The id.
+        id: ComponentId,
+    },
+}
+
+impl EntityError {
+    /// Why `entity` has no value in `column`.
+    #[cold]
+    pub(crate) fn unreachable(slots: &Slots, column: &Column, entity: Entity) -> Self {
+        let component = column.name.clone();
+        if slots.contains(entity) {
+            Self::Missing { entity, component }
+        } else {
+            Self::Dead { entity, component: Some(component) }
+        }
+    }
+
+    #[inline]
+    pub(crate) fn dead<T>(entity: Entity) -> Self {
+        Self::Dead { entity, component: Some(type_name::<T>().into()) }
+    }
+
+    #[inline]
+    pub(crate) fn missing<T>(entity: Entity) -> Self {
+        Self::Missing { entity, component: type_name::<T>().into() }
+    }
+}
+
+struct Wanted<'a>(Option<&'a str>);
+
+impl core::fmt::Display for Wanted<'_> {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        self.0.map_or(Ok(()), |name| write!(f, ", so `{name}` cannot be reached"))
+    }
+}
+
+/// The world has no resource of the type asked for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the world has no resource `{name}`; add it with `World::insert_resource`")]
+pub struct MissingResource {
+    name: &'static str,
+}
+
+impl MissingResource {
+    pub(crate) fn of<T>() -> Self {
+        Self { name: type_name::<T>() }
+    }
+
+    /// The resource's type.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+}
+
+/// Why a run-time component could not be defined, or a field not be found.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum FieldError {
+    /// The world already has a run-time component of this name.
+    #[error("the component `{component}` is already defined")]
+    AlreadyDefined {
+        /// The component's name.
+        component: String,
+    },
+    /// One field was named twice in a definition or in a borrow.
+    #[error("the field `{field}` of `{component}` is listed twice")]
+    Repeated {
+        /// The component's name.
+        component: String,
+        /// The field's name.
+        field: String,
+    },
+    /// The component has no such field.
+    #[error("`{component}` has no field `{field}`; its fields are {known:?}")]
+    Unknown {
+        /// The component's name.
+        component: String,
+        /// The name asked for.
+        field: String,
+        /// The fields that it does have.
+        known: Vec<String>,
+    },
+    /// The id is not of a component that this world defined at run time.
+    #[error("component {} was not defined at run time in this world", id.index())]
+    Undefined {
+        /// The id.
+        id: ComponentId,
+    },
+}

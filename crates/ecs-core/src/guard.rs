@@ -1,0 +1,71 @@
+use core::fmt;
+use core::ops::{Deref, DerefMut};
+
+use crate::storage::Tracker;
+
+/// Write access to a component. It marks the component as changed only when written through.
+///
+/// A guard stays on the thread that made it; [`into_inner`](Self::into_inner) gives a plain
+/// reference that can be sent.
+pub struct Mut<'a, T: ?Sized> {
+    pub(crate) value: &'a mut T,
+    pub(crate) tracker: Tracker<'a>,
+}
+
+impl<'a, T: ?Sized> Mut<'a, T> {
+    /// Writes `value` unless it equals the present one. Returns whether it wrote.
+    #[inline]
+    pub fn set_if_different(&mut self, value: T) -> bool
+    where
+        T: PartialEq + Sized,
+    {
+        let different = *self.value != value;
+        if different {
+            **self = value;
+        }
+        different
+    }
+
+    /// Marks the component as changed, as after a write through a `Mutex` inside it.
+    #[inline]
+    pub fn mark_changed(&mut self) {
+        self.tracker.mark();
+    }
+
+    /// The value, without marking it. Change filters and checkpoints miss what is written here, so
+    /// follow any write that matters with [`mark_changed`](Self::mark_changed).
+    #[inline]
+    pub fn unmarked(&mut self) -> &mut T {
+        self.value
+    }
+
+    /// Marks the component as changed, and gives the reference for the guard's whole lifetime.
+    #[inline]
+    pub fn into_inner(self) -> &'a mut T {
+        self.tracker.mark();
+        self.value
+    }
+}
+
+impl<T: ?Sized> Deref for Mut<'_, T> {
+    type Target = T;
+
+    #[inline(always)]
+    fn deref(&self) -> &T {
+        self.value
+    }
+}
+
+impl<T: ?Sized> DerefMut for Mut<'_, T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut T {
+        self.tracker.mark();
+        self.value
+    }
+}
+
+impl<T: fmt::Debug + ?Sized> fmt::Debug for Mut<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.value.fmt(f)
+    }
+}

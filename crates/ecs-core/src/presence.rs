@@ -1,0 +1,99 @@
+//! The two-level bitset that says which entities have a component.
+
+use alloc::vec::Vec;
+
+use crate::grid::{BLOCK, Bits, REGION_BLOCKS, bit, lengthen};
+
+/// A set of entity indices, with versions that tell a cache whether, and where, it has changed.
+#[derive(Debug, Default)]
+pub struct Presence {
+    words: Vec<u64>,
+    regions: Vec<Region>,
+    version: u64,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Region {
+    /// The blocks whose word is not zero.
+    occupied: u64,
+    /// The set's version at the last change here.
+    version: u64,
+}
+
+impl Presence {
+    /// Rises with every insertion and removal.
+    #[inline]
+    pub fn version(&self) -> u64 {
+        self.version
+    }
+
+    /// The version at the last change within `region`.
+    #[inline]
+    pub fn region_version(&self, region: usize) -> u64 {
+        self.regions.get(region).map_or(0, |region| region.version)
+    }
+
+    /// The number of regions past which the set is empty.
+    #[inline]
+    pub fn regions(&self) -> usize {
+        self.regions.len()
+    }
+
+    /// The blocks of `region` that have a member.
+    #[inline]
+    pub fn occupied(&self, region: usize) -> u64 {
+        self.regions.get(region).map_or(0, |region| region.occupied)
+    }
+
+    /// The members in `block`.
+    #[inline(always)]
+    pub fn word(&self, block: usize) -> u64 {
+        self.words.get(block).copied().unwrap_or(0)
+    }
+
+    /// Whether `index` is a member.
+    #[inline(always)]
+    pub fn contains(&self, index: usize) -> bool {
+        self.word(index / BLOCK) & bit(index) != 0
+    }
+
+    /// The blocks that have a member, rising.
+    pub fn blocks(&self) -> impl Iterator<Item = usize> + '_ {
+        self.regions.iter().enumerate().flat_map(|(at, region)| {
+            Bits(region.occupied).map(move |block| at * REGION_BLOCKS + block)
+        })
+    }
+
+    /// The members, rising.
+    pub fn indices(&self) -> impl Iterator<Item = usize> + '_ {
+        self.blocks().flat_map(|block| Bits(self.words[block]).map(move |at| block * BLOCK + at))
+    }
+
+    pub(crate) fn count(&self) -> usize {
+        self.blocks().map(|block| self.words[block].count_ones() as usize).sum()
+    }
+
+    #[inline(always)]
+    pub(crate) fn words(&self) -> &[u64] {
+        &self.words
+    }
+
+    pub(crate) fn grow(&mut self, blocks: usize) {
+        lengthen(&mut self.words, blocks, || 0);
+        lengthen(&mut self.regions, blocks.div_ceil(REGION_BLOCKS), Region::default);
+    }
+
+    /// Replaces the word of a block that the set has grown to cover.
+    #[inline(always)]
+    pub(crate) fn set(&mut self, block: usize, word: u64) {
+        self.words[block] = word;
+        self.version += 1;
+        let region = &mut self.regions[block / REGION_BLOCKS];
+        region.version = self.version;
+        if word == 0 {
+            region.occupied &= !bit(block);
+        } else {
+            region.occupied |= bit(block);
+        }
+    }
+}

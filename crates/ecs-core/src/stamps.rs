@@ -1,0 +1,167 @@
+//! When each value of a column was added and last changed.
+//!
+//! A block keeps its newest tick with a mask of the entities written then. Everything older shares
+//! one more tick, until a third age appears and the block gets a tick per entity. So the answer is
+//! exact for any tick, a bulk write costs one stamp a block, and a reader that keeps up reads only
+//! masks.
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+
+use crate::Tick;
+use crate::grid::{BLOCK, Bits, PAGE_BLOCKS, REGION_BLOCKS, bit, lengthen};
+
+const REGION_PAGES: usize = REGION_BLOCKS / PAGE_BLOCKS;
+
+/// What can happen to a value. Adding counts as changing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Event {
+    /// It was added or written.
+    Changed = 0,
+    /// It was added.
+    Added = 1,
+}
+
+/// Per entity, the tick of each [`Event`].
+type Ages = [[Tick; 2]; BLOCK];
+
+#[derive(Debug, Default)]
+pub(crate) struct Stamps {
+    blocks: Vec<Stamp>,
+    regions: Vec<Region>,
+    #[expect(clippy::vec_box, reason = "the boxes move to and from blocks")]
+    spare: Vec<Box<Ages>>,
+}
+
+#[derive(Debug, Default)]
+struct Stamp {
+    tick: Tick,
+    /// Per event, the entities that it befell at `tick`.
+    masks: [u64; 2],
+    /// The tick of everything not in `masks`; with `ages`, the latest such tick.
+    before: Tick,
+    ages: Option<Box<Ages>>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Region {
+    summaries: [Summary; 2],
+    /// Per page, when all of it was last written at once, which spares its blocks' stamps.
+    swept: [Tick; REGION_PAGES],
+}
+
+/// The blocks in which one event happened at `tick`, and the last tick before that.
+#[derive(Clone, Copy, Debug, Default)]
+struct Summary {
+    tick: Tick,
+    blocks: u64,
+    before: Tick,
+}
+
+impl Summary {
+    #[inline(always)]
+    fn note(&mut self, blocks: u64, now: Tick) {
+        if self.tick != now {
+            *self = Self { tick: now, blocks: 0, before: self.tick };
+        }
+        self.blocks |= blocks;
+    }
+}
+
+impl Stamps {
+    pub(crate) fn grow(&mut self, blocks: usize) {
+        lengthen(&mut self.blocks, blocks, Stamp::default);
+        lengthen(&mut self.regions, blocks.div_ceil(REGION_BLOCKS), Region::default);
+    }
+
+    /// Records that `event` befell the entities `bits` of `block`, of which `present` have a value.
+    #[inline(always)]
+    pub(crate) fn mark(&mut self, event: Event, block: usize, bits: u64, present: u64, now: Tick) {
+        let added = if event == Event::Added { bits } else { 0 };
+        let stamp = &mut self.blocks[block];
+        if stamp.tick != now {
+            let kept = [stamp.masks[0] & present & !bits, stamp.masks[1] & present & !added];
+            if kept[0] | kept[1] != 0 {
+                stamp.retire(kept, present & !added, &mut self.spare);
+            }
+            (stamp.tick, stamp.masks) = (now, [0; 2]);
+            self.regions[block / REGION_BLOCKS].summaries[0].note(bit(block), now);
+        }
+        if event == Event::Added && stamp.masks[1] == 0 {
+            self.regions[block / REGION_BLOCKS].summaries[1].note(bit(block), now);
+        }
+        stamp.masks[0] |= bits;
+        stamp.masks[1] |= added;
+    }
+
+    /// Records that every value in `page` was written.
+    #[inline]
+    pub(crate) fn sweep(&mut self, page: usize, now: Tick) {
+        let region = &mut self.regions[page / REGION_PAGES];
+        region.swept[page % REGION_PAGES] = now;
+        region.summaries[0].note(0xFFFF << (page % REGION_PAGES * PAGE_BLOCKS), now);
+    }
+
+    /// Lets go of the per-entity ticks of a block that has lost its last value.
+    #[inline]
+    pub(crate) fn emptied(&mut self, block: usize) {
+        self.spare.extend(self.blocks[block].ages.take());
+    }
+
+    /// At least those blocks of `region` in which `event` happened after `since`.
+    #[inline]
+    pub(crate) fn blocks(&self, event: Event, region: usize, since: Tick) -> u64 {
+        match self.regions.get(region).map(|region| &region.summaries[event as usize]) {
+            Some(summary) if summary.before > since => u64::MAX,
+            Some(summary) if summary.tick > since => summary.blocks,
+            _ => 0,
+        }
+    }
+
+    /// Exactly those of `among`, which all have a value, that `event` befell after `since`.
+    #[inline(always)]
+    pub(crate) fn mask(&self, event: Event, block: usize, among: u64, since: Tick) -> u64 {
+        let Some(stamp) = self.blocks.get(block) else { return 0 };
+        let region = &self.regions[block / REGION_BLOCKS];
+        if event == Event::Changed && region.swept[block / PAGE_BLOCKS % REGION_PAGES] > since {
+            return among;
+        }
+        let newest = if stamp.tick > since { stamp.masks[event as usize] & among } else { 0 };
+        if stamp.before <= since {
+            return newest;
+        }
+        newest | stamp.older(event, among & !newest, since)
+    }
+}
+
+impl Stamp {
+    /// Moves the entities `kept` out of the newest masks. `staying` are those with a value that is
+    /// not being added now.
+    #[inline]
+    #[expect(clippy::vec_box, reason = "the boxes move to and from blocks")]
+    fn retire(&mut self, kept: [u64; 2], staying: u64, spare: &mut Vec<Box<Ages>>) {
+        if self.ages.is_none() && staying != kept[1] {
+            self.ages = Some(uniform_ages(self.before, spare));
+        }
+        if let Some(ages) = &mut self.ages {
+            for (event, mask) in kept.into_iter().enumerate() {
+                Bits(mask).for_each(|at| ages[at][event] = self.tick);
+            }
+        }
+        self.before = self.tick;
+    }
+
+    #[inline(never)]
+    fn older(&self, event: Event, among: u64, since: Tick) -> u64 {
+        let Some(ages) = &self.ages else { return among };
+        Bits(among).fold(0, |mask, at| mask | u64::from(ages[at][event as usize] > since) << at)
+    }
+}
+
+#[cold]
+#[expect(clippy::vec_box, reason = "the boxes move to and from blocks")]
+fn uniform_ages(tick: Tick, spare: &mut Vec<Box<Ages>>) -> Box<Ages> {
+    let mut ages = spare.pop().unwrap_or_else(|| Box::new([[tick; 2]; BLOCK]));
+    ages.fill([tick; 2]);
+    ages
+}

@@ -1,0 +1,324 @@
+//! One component: who has it, its values, and when they changed.
+
+#![allow(unsafe_code, reason = "it holds values whose type only its callers know")]
+
+use alloc::alloc::Layout;
+use alloc::borrow::Cow;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::any::{TypeId, type_name};
+use core::cell::UnsafeCell;
+use core::mem::needs_drop;
+use core::ptr::NonNull;
+
+use super::values::Values;
+use crate::grid::{BLOCK, PAGE, PAGE_BLOCKS, bit};
+use crate::presence::Presence;
+use crate::removals::{Inboxes, Token};
+use crate::stamps::{Event, Stamps};
+use crate::{Component, Entity, Tick};
+
+/// How far a reader has read.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Since {
+    /// It has seen the writes up to this tick.
+    pub writes: Tick,
+    /// It has seen what restores undid up to this tick. Only a reader that was itself restored is
+    /// further here than in `writes`.
+    pub restores: Tick,
+}
+
+impl From<Tick> for Since {
+    #[inline]
+    fn from(tick: Tick) -> Self {
+        Self { writes: tick, restores: tick }
+    }
+}
+
+/// The storage of one component.
+///
+/// `presence`, `values`, each field and `stamps` always cover the same pages, and a value is
+/// initialised exactly when its entity is in `presence`.
+#[derive(Debug)]
+pub struct Column {
+    pub(super) presence: Presence,
+    pub(super) values: Values,
+    /// Written through `&self` by queries. It makes the column `!Sync`, and with it every query
+    /// and guard that can touch stamps, so they all stay on the thread that holds `&mut World`.
+    pub(super) stamps: UnsafeCell<Stamps>,
+    /// What restores changed, apart from `stamps`, which a restore puts back as they were.
+    pub(super) restored: Option<Stamps>,
+    inboxes: Inboxes,
+    /// Removes and drops a value, where forgetting it would not do.
+    discard: Option<unsafe fn(&mut Column, Entity)>,
+    /// The `f64` columns of a component defined at run time, whose own `values` are `()`.
+    pub(super) fields: Vec<(String, Values)>,
+    pub(crate) name: Cow<'static, str>,
+    /// `None` if defined at run time.
+    pub(crate) type_id: Option<TypeId>,
+}
+
+impl Column {
+    /// The entities that have the component.
+    #[inline(always)]
+    pub fn presence(&self) -> &Presence {
+        &self.presence
+    }
+
+    /// Where the values lie.
+    #[inline(always)]
+    pub fn values(&self) -> &Values {
+        &self.values
+    }
+
+    /// At least those blocks of `region` with a value that `event` befell.
+    #[inline]
+    pub fn blocks_since(&self, event: Event, region: usize, since: Since) -> u64 {
+        let mut blocks = self.stamps().blocks(event, region, since.writes);
+        if let Some(restored) = &self.restored {
+            blocks |= restored.blocks(event, region, since.restores);
+        }
+        blocks & self.presence.occupied(region)
+    }
+
+    /// Exactly those entities of `block` with a value that `event` befell.
+    #[inline(always)]
+    pub fn mask_since(&self, event: Event, block: usize, since: Since) -> u64 {
+        let present = self.presence.word(block);
+        let mut mask = self.stamps().mask(event, block, present, since.writes);
+        if let Some(restored) = &self.restored {
+            mask |= restored.mask(event, block, present, since.restores);
+        }
+        mask
+    }
+
+    /// Records that the values `bits` of `block` were written.
+    ///
+    /// # Safety
+    /// `self` derives from a `&mut World`, so no other thread can reach the column.
+    #[inline(always)]
+    pub unsafe fn mark(&self, block: usize, bits: u64, now: Tick) {
+        // SAFETY: only this thread can reach the stamps, and no reference to them outlives a call.
+        let stamps = unsafe { &mut *self.stamps.get() };
+        stamps.mark(Event::Changed, block, bits, self.presence.word(block), now);
+    }
+
+    /// Records that every value of `page` was written.
+    ///
+    /// # Safety
+    /// As for [`mark`](Self::mark).
+    #[inline]
+    pub unsafe fn sweep(&self, page: usize, now: Tick) {
+        // SAFETY: as in `mark`.
+        unsafe { &mut *self.stamps.get() }.sweep(page, now);
+    }
+
+    /// The entities that lost the component since `reader` last emptied this list.
+    pub fn inbox(&mut self, reader: &Token) -> &mut Vec<Entity> {
+        self.inboxes.of(reader)
+    }
+
+    pub(super) fn of<T: Component>() -> Self {
+        /// # Safety
+        /// As for `Column::take`.
+        unsafe fn discard<T>(column: &mut Column, entity: Entity) {
+            // SAFETY: the caller's promise. The column is whole again before the drop can panic.
+            drop(unsafe { column.take::<T>(entity) });
+        }
+        Self {
+            presence: Presence::default(),
+            values: Values::new(Layout::new::<T>()),
+            stamps: UnsafeCell::default(),
+            restored: None,
+            inboxes: Inboxes::default(),
+            discard: needs_drop::<T>().then_some(discard::<T>),
+            fields: Vec::new(),
+            name: type_name::<T>().into(),
+            type_id: Some(TypeId::of::<T>()),
+        }
+    }
+
+    pub(super) fn defined(name: String, fields: Vec<String>) -> Self {
+        /// # Safety
+        /// `entity` has the component.
+        unsafe fn discard(column: &mut Column, entity: Entity) {
+            let word = column.presence.word(entity.slot() / BLOCK);
+            // SAFETY: the fields share the column's presence, and neither they nor `()` need a drop.
+            unsafe {
+                column.fields.iter_mut().for_each(|(_, field)| field.close(entity.slot(), word));
+                column.forget(entity, word);
+            }
+        }
+        let mut column = Self::of::<()>();
+        let values = || Values::new(Layout::new::<f64>());
+        column.fields = fields.into_iter().map(|field| (field, values())).collect();
+        (column.name, column.type_id) = (name.into(), None);
+        column.discard = Some(discard);
+        column
+    }
+
+    #[inline(always)]
+    pub(super) fn stamps(&self) -> &Stamps {
+        // SAFETY: writers run on the one thread that can reach the column at all, and no reference
+        // from here is held across a write.
+        unsafe { &*self.stamps.get() }
+    }
+
+    /// The place of the value of `index`, if it has one.
+    ///
+    /// # Safety
+    /// `T` is the column's type.
+    #[inline(always)]
+    pub(super) unsafe fn find<T>(&self, index: usize) -> Option<NonNull<T>> {
+        let word = self.presence.word(index / BLOCK);
+        // SAFETY: the caller's promise, and `index` is in its word.
+        (word & bit(index) != 0).then(|| unsafe { self.values.at(index, word) })
+    }
+
+    /// Gives `index` the value, and returns the one that it replaces.
+    ///
+    /// # Safety
+    /// `T` is the column's type. The fields of a defined component are already in place.
+    #[inline(always)]
+    pub(super) unsafe fn put<T>(&mut self, index: usize, value: T, now: Tick) -> Option<T> {
+        let block = index / BLOCK;
+        self.cover(block);
+        let word = self.presence.word(block);
+        if word & bit(index) != 0 {
+            self.stamps.get_mut().mark(Event::Changed, block, bit(index), word, now);
+            // SAFETY: the value exists and is a `T`.
+            return Some(unsafe { self.values.at::<T>(index, word).replace(value) });
+        }
+        // SAFETY: `index` is covered and has no value; it joins the presence right after.
+        unsafe { self.values.open::<T>(index, self.presence.words()).write(value) };
+        self.admit(block, bit(index), now);
+        None
+    }
+
+    /// Gives `index` a defined component with every field 0.
+    ///
+    /// # Panics
+    /// If the component is a Rust type.
+    pub(super) fn put_zeros(&mut self, index: usize, now: Tick) {
+        assert!(self.type_id.is_none());
+        self.cover(index / BLOCK);
+        let (words, word) = (self.presence.words(), self.presence.word(index / BLOCK));
+        // SAFETY: fields are `f64`s that share the column's presence, and its own values are `()`.
+        unsafe {
+            for (_, field) in &mut self.fields {
+                let had = word & bit(index) != 0;
+                (if had { field.at(index, word) } else { field.open(index, words) }).write(0.0f64);
+            }
+            self.put(index, (), now);
+        }
+    }
+
+    /// The places of `block`, if its page is direct or `coming` more values justify making it so.
+    pub(super) fn places<T>(&mut self, block: usize, coming: usize) -> Option<NonNull<T>> {
+        let page = block / PAGE_BLOCKS;
+        self.cover(block);
+        if !self.values.is_direct(page) {
+            // SAFETY: these are the column's words, and they cover the page.
+            unsafe { self.values.expect(page, coming, self.presence.words()) };
+        }
+        let start = self.values.direct(page)?.cast::<T>().as_ptr();
+        NonNull::new(start.wrapping_add(block * BLOCK % PAGE))
+    }
+
+    /// Takes in the entities `bits`, whose values have just been written to their places.
+    #[inline(always)]
+    pub(super) fn admit(&mut self, block: usize, bits: u64, now: Tick) {
+        let word = self.presence.word(block);
+        self.presence.set(block, word | bits);
+        self.stamps.get_mut().mark(Event::Added, block, bits, word, now);
+    }
+
+    /// Moves the value of `entity` out, if it has one.
+    ///
+    /// # Safety
+    /// `T` is the column's type, and not that of a defined component.
+    #[inline(always)]
+    pub(super) unsafe fn take<T>(&mut self, entity: Entity) -> Option<T> {
+        let word = self.presence.word(entity.slot() / BLOCK);
+        // SAFETY: the value exists and is a `T`; the column forgets it as it is moved out.
+        unsafe {
+            let value = self.find::<T>(entity.slot())?.read();
+            self.forget(entity, word);
+            Some(value)
+        }
+    }
+
+    /// Removes and drops the value of `entity`. Returns whether it had one.
+    #[inline(always)]
+    pub(super) fn discard(&mut self, entity: Entity) -> bool {
+        let word = self.presence.word(entity.slot() / BLOCK);
+        if word & bit(entity.slot()) == 0 {
+            return false;
+        }
+        // SAFETY: the value exists. `discard` was made for this column, and is `None` only if its
+        // values need no drop.
+        unsafe {
+            match self.discard {
+                Some(discard) => discard(self, entity),
+                None => self.forget(entity, word),
+            }
+        }
+        true
+    }
+
+    /// Frees the memory of `page` if it has no value.
+    pub(super) fn release(&mut self, page: usize) {
+        let mut blocks = page * PAGE_BLOCKS..(page + 1) * PAGE_BLOCKS;
+        if self.values.is_direct(page) && blocks.all(|block| self.presence.word(block) == 0) {
+            // SAFETY: the page has no value, and the fields share the column's presence.
+            unsafe {
+                self.values.release(page);
+                self.fields.iter_mut().for_each(|(_, field)| field.release(page));
+            }
+        }
+    }
+
+    /// # Safety
+    /// `word` is the block's presence word and has `entity`, whose value is moved out or needs no drop.
+    #[inline(always)]
+    unsafe fn forget(&mut self, entity: Entity, word: u64) {
+        let (index, block) = (entity.slot(), entity.slot() / BLOCK);
+        // SAFETY: the caller's promise.
+        unsafe { self.values.close(index, word) };
+        self.presence.set(block, word & !bit(index));
+        if word == bit(index) {
+            self.stamps.get_mut().emptied(block);
+        }
+        self.inboxes.post(entity);
+    }
+
+    #[inline(always)]
+    pub(super) fn cover(&mut self, block: usize) {
+        if block >= self.presence.words().len() {
+            self.grow(block / PAGE_BLOCKS + 1);
+        }
+    }
+
+    #[cold]
+    fn grow(&mut self, pages: usize) {
+        self.values.grow(pages);
+        self.fields.iter_mut().for_each(|(_, field)| field.grow(pages));
+        self.stamps.get_mut().grow(pages * PAGE_BLOCKS);
+        self.presence.grow(pages * PAGE_BLOCKS);
+    }
+}
+
+impl Drop for Column {
+    fn drop(&mut self) {
+        if self.discard.is_none() || self.type_id.is_none() {
+            return;
+        }
+        self.inboxes = Inboxes::default();
+        // Last first, so that a packed block shifts nothing.
+        for block in (0..self.presence.words().len()).rev() {
+            while let Some(at) = self.presence.word(block).checked_ilog2() {
+                self.discard(Entity::new(block * BLOCK + at as usize, 1));
+            }
+        }
+    }
+}

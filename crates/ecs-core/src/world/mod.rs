@@ -1,0 +1,200 @@
+mod by_id;
+mod debug;
+pub(crate) mod parts;
+mod resources;
+mod spawn;
+
+use alloc::vec::Vec;
+
+pub use spawn::Spawned;
+
+use crate::entities::{Allocator, Kinds};
+use crate::removals::Token;
+use crate::storage::{Queue, Resources, Storage};
+use crate::type_map::AnyMap;
+use crate::{Bundle, Commands, Component, Entity, EntityError, Mut};
+
+/// Entities, their components, and resources.
+///
+/// Reading takes `&World` and writing `&mut World`, so there are no locks or borrow counters. To
+/// hold several queries at once, see `ecs-query`.
+pub struct World {
+    pub(crate) storage: Storage,
+    pub(crate) allocator: Allocator,
+    pub(crate) kinds: Kinds,
+    pub(crate) resources: Resources,
+    pub(crate) queue: Queue,
+    /// The commands that could not apply, until a flush reports them.
+    pub(crate) skipped: Vec<EntityError>,
+    /// The blocks and slots of the latest batch.
+    batch: Vec<(usize, u64)>,
+    caches: AnyMap,
+    pub(crate) identity: Token,
+    /// Rises whenever a snapshot replaces the world's contents.
+    pub(crate) restores: u64,
+}
+
+impl World {
+    /// An empty world.
+    pub fn new() -> Self {
+        Self {
+            storage: Storage::new(),
+            allocator: Allocator::default(),
+            kinds: Kinds::default(),
+            resources: Resources::default(),
+            queue: Queue::default(),
+            skipped: Vec::new(),
+            batch: Vec::new(),
+            caches: AnyMap::default(),
+            identity: Token::default(),
+            restores: 0,
+        }
+    }
+
+    /// The number of live entities.
+    pub fn len(&self) -> usize {
+        self.storage.slots.len()
+    }
+
+    /// Whether no entity is alive.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Whether `entity` is alive.
+    #[inline]
+    pub fn contains(&self, entity: Entity) -> bool {
+        self.storage.slots.contains(entity)
+    }
+
+    /// The live entities, in index order.
+    pub fn entities(&self) -> impl Iterator<Item = Entity> + '_ {
+        let slots = &self.storage.slots;
+        slots.alive().indices().map(|index| slots.entity(index))
+    }
+
+    /// Whether `entity` is alive and has a `T`.
+    #[inline]
+    pub fn has<T: Component>(&self, entity: Entity) -> bool {
+        self.contains(entity) && self.storage.get::<T>(entity.slot()).is_some()
+    }
+
+    /// The `T` of `entity`.
+    ///
+    /// # Errors
+    /// If the entity is dead or has none.
+    #[inline]
+    pub fn get<T: Component>(&self, entity: Entity) -> Result<&T, EntityError> {
+        self.storage.check::<T>(entity)?;
+        self.storage.get(entity.slot()).ok_or_else(|| EntityError::missing::<T>(entity))
+    }
+
+    /// A write guard on the `T` of `entity`.
+    ///
+    /// # Errors
+    /// If the entity is dead or has none.
+    #[inline]
+    pub fn get_mut<T: Component>(&mut self, entity: Entity) -> Result<Mut<'_, T>, EntityError> {
+        self.storage.get_many_mut([entity]).map(|[guard]| guard)
+    }
+
+    /// Write guards on the `T`s of several entities at once.
+    ///
+    /// # Errors
+    /// If one of them is dead, has none, or is listed twice.
+    #[inline]
+    pub fn get_many_mut<T: Component, const N: usize>(
+        &mut self,
+        entities: [Entity; N],
+    ) -> Result<[Mut<'_, T>; N], EntityError> {
+        self.storage.get_many_mut(entities)
+    }
+
+    /// Adds components. One that replaces another of its type counts as changed, not as added.
+    ///
+    /// # Errors
+    /// If the entity is dead.
+    ///
+    /// # Panics
+    /// If the bundle has one type twice.
+    #[inline]
+    #[track_caller]
+    pub fn insert<B: Bundle>(&mut self, entity: Entity, bundle: B) -> Result<(), EntityError> {
+        B::assert_distinct();
+        self.storage.check::<B>(entity)?;
+        bundle.put(&mut self.storage, entity.slot());
+        Ok(())
+    }
+
+    /// Adds one component, as [`insert`](Self::insert) does.
+    ///
+    /// # Errors
+    /// If the entity is dead.
+    #[inline]
+    pub fn insert_one<T: Component>(
+        &mut self,
+        entity: Entity,
+        component: T,
+    ) -> Result<(), EntityError> {
+        self.storage.check::<T>(entity)?;
+        self.storage.put(entity.slot(), component);
+        Ok(())
+    }
+
+    /// Removes components and returns them: all of them, or none.
+    ///
+    /// # Errors
+    /// If the entity is dead or lacks one of them.
+    ///
+    /// # Panics
+    /// If the bundle has one type twice.
+    #[inline]
+    #[track_caller]
+    pub fn remove<B: Bundle>(&mut self, entity: Entity) -> Result<B, EntityError> {
+        B::assert_distinct();
+        self.storage.check::<B>(entity)?;
+        B::take(&mut self.storage, entity)
+    }
+
+    /// Removes one component and returns it.
+    ///
+    /// # Errors
+    /// If the entity is dead or has none.
+    #[inline]
+    pub fn remove_one<T: Component>(&mut self, entity: Entity) -> Result<T, EntityError> {
+        self.storage.check::<T>(entity)?;
+        self.storage.take(entity).ok_or_else(|| EntityError::missing::<T>(entity))
+    }
+
+    /// Records changes for the next [`flush`](Self::flush).
+    pub fn commands(&mut self) -> Commands<'_> {
+        let Self { storage, allocator, kinds, queue, .. } = self;
+        Commands { slots: &storage.slots, allocator, kinds, queue }
+    }
+
+    /// Applies the recorded commands in order, and returns why any were skipped.
+    ///
+    /// ```
+    /// # let mut world = ecs_core::World::new();
+    /// let mut commands = world.commands();
+    /// let spark = commands.spawn(());
+    /// commands.despawn(spark);
+    /// commands.insert_one(spark, 1.5_f32);
+    ///
+    /// let skipped: Vec<_> = world.flush().map(|error| error.to_string()).collect();
+    /// assert_eq!(skipped, ["entity 0v0 is not alive, so `f32` cannot be reached"]);
+    /// ```
+    #[inline]
+    pub fn flush(&mut self) -> alloc::vec::Drain<'_, EntityError> {
+        if !self.queue.is_empty() {
+            Queue::run(self);
+        }
+        self.skipped.drain(..)
+    }
+}
+
+impl Default for World {
+    fn default() -> Self {
+        Self::new()
+    }
+}

@@ -1,0 +1,58 @@
+//! A world taken apart, for the crates above.
+
+use core::marker::PhantomData;
+
+use crate::removals::Token;
+use crate::storage::{Resources, Storage};
+use crate::type_map::AnyMap;
+use crate::{Commands, World};
+
+/// The pieces of an exclusively borrowed world that a system's parameters share out.
+#[derive(Debug)]
+pub struct Parts<'w> {
+    /// The entities and components. Their structure is fixed for `'w`.
+    pub storage: &'w Storage,
+    /// The resources.
+    pub resources: &'w Resources,
+    /// The command queue, until a parameter takes it.
+    pub commands: Option<Commands<'w>>,
+    one_thread: PhantomData<*mut ()>,
+}
+
+/// Takes a world apart, and gives its caches beside.
+#[inline(always)]
+pub fn split(world: &mut World) -> (Parts<'_>, &mut AnyMap) {
+    let World { storage, allocator, kinds, resources, queue, caches, .. } = world;
+    let commands = Some(Commands { slots: &storage.slots, allocator, kinds, queue });
+    (Parts { storage, resources, commands, one_thread: PhantomData }, caches)
+}
+
+/// A world's storage.
+#[inline(always)]
+pub fn storage(world: &World) -> &Storage {
+    &world.storage
+}
+
+/// A world's storage, mutably.
+#[inline(always)]
+pub fn storage_mut(world: &mut World) -> &mut Storage {
+    &mut world.storage
+}
+
+/// What the crates above keep per world. No snapshot covers it.
+#[inline(always)]
+pub fn caches(world: &mut World) -> &mut AnyMap {
+    &mut world.caches
+}
+
+/// What tells this world from every other.
+#[inline(always)]
+pub fn identity(world: &World) -> &Token {
+    &world.identity
+}
+
+/// How often a snapshot has replaced this world's contents.
+#[inline(always)]
+pub fn restores(world: &World) -> u64 {
+    world.restores
+}

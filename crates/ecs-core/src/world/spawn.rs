@@ -1,0 +1,132 @@
+use core::iter::FusedIterator;
+
+use crate::entities::Slots;
+use crate::grid::{BLOCK, Bits, PAGE, REGION_BLOCKS, bit};
+use crate::storage::Batch;
+use crate::{Bundle, Entity, EntityError, World};
+
+/// # Spawning and despawning
+impl World {
+    /// Creates an entity with a tuple of components.
+    ///
+    /// Entities spawned with the same set of types become neighbours in memory, so spawn with the
+    /// components that last, and insert those that come and go.
+    ///
+    /// # Panics
+    /// If the bundle has one type twice, or the world already holds [`Entity::LIMIT`] entities.
+    pub fn spawn<B: Bundle>(&mut self, bundle: B) -> Entity {
+        let index = self.allocator.take_one(self.kinds.of::<B>());
+        self.spawn_at(index, bundle);
+        self.storage.slots.entity(index)
+    }
+
+    /// Creates an entity per bundle, much faster than one by one, and returns their handles in
+    /// order. They all exist whether or not the handles are read.
+    ///
+    /// # Panics
+    /// As [`spawn`](Self::spawn) does.
+    pub fn spawn_batch<B: Bundle>(&mut self, bundles: impl IntoIterator<Item = B>) -> Spawned<'_> {
+        let kind = self.kinds.of::<B>();
+        let before = self.len();
+        let mut batch = Batch { storage: &mut self.storage, allocator: &mut self.allocator, kind };
+        let mut bundles = bundles.into_iter().fuse();
+        self.batch.clear();
+        while let Some(first) = bundles.next() {
+            match (batch.fill(first, &mut bundles), self.batch.last_mut()) {
+                ((block, bits), Some(last)) if last.0 == block => last.1 |= bits,
+                (filled, _) => self.batch.push(filled),
+            }
+        }
+        let (slots, len) = (&self.storage.slots, self.len() - before);
+        Spawned { slots, blocks: self.batch.iter(), block: 0, bits: Bits(0), len }
+    }
+
+    /// Destroys an entity and drops its components. If a drop panics, the entity stays alive with
+    /// the components that were still to go.
+    ///
+    /// # Errors
+    /// If the entity is already dead.
+    #[inline]
+    pub fn despawn(&mut self, entity: Entity) -> Result<(), EntityError> {
+        if !self.contains(entity) {
+            return Err(EntityError::Dead { entity, component: None });
+        }
+        self.despawn_live(entity);
+        Ok(())
+    }
+
+    /// Despawns every entity. Resources and recorded commands stay.
+    pub fn clear(&mut self) {
+        for region in 0..self.storage.slots.alive().regions() {
+            for block in Bits(self.storage.slots.alive().occupied(region)) {
+                let block = region * REGION_BLOCKS + block;
+                for at in Bits(self.storage.slots.alive().word(block)) {
+                    self.despawn_live(self.storage.slots.entity(block * BLOCK + at));
+                }
+            }
+        }
+    }
+
+    /// Brings a slot that the allocator has handed out to life.
+    #[inline]
+    pub(crate) fn spawn_at(&mut self, index: usize, bundle: impl Bundle) {
+        self.storage.slots.occupy(index / BLOCK, bit(index));
+        bundle.put(&mut self.storage, index);
+    }
+
+    fn despawn_live(&mut self, entity: Entity) {
+        self.storage.strip(entity);
+        let reusable = self.storage.slots.vacate(entity.slot());
+        if self.allocator.free(entity.slot(), reusable) {
+            self.storage.release(entity.slot() / PAGE);
+        }
+    }
+}
+
+/// The handles of a batch, from [`World::spawn_batch`].
+#[derive(Clone, Debug)]
+pub struct Spawned<'w> {
+    slots: &'w Slots,
+    blocks: core::slice::Iter<'w, (usize, u64)>,
+    block: usize,
+    bits: Bits,
+    len: usize,
+}
+
+impl Iterator for Spawned<'_> {
+    type Item = Entity;
+
+    #[inline]
+    fn next(&mut self) -> Option<Entity> {
+        if self.bits.0 == 0 {
+            (self.block, self.bits.0) = *self.blocks.next()?;
+        }
+        self.len -= 1;
+        self.bits.next().map(|at| self.slots.entity(self.block * BLOCK + at))
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.len, Some(self.len))
+    }
+}
+
+impl ExactSizeIterator for Spawned<'_> {}
+
+impl FusedIterator for Spawned<'_> {}
+
+#[cfg(test)]
+mod tests {
+    use crate::World;
+
+    #[test]
+    fn a_slot_whose_generation_runs_out_is_retired() {
+        let mut world = World::new();
+        let first = world.spawn((1u8,));
+        let last = world.storage.slots.exhaust(first.slot());
+        world.despawn(last).unwrap();
+
+        let later = [world.spawn((2u8,)), world.spawn((3u8,))];
+        assert_eq!(later.map(|entity| entity.index()), [1, 2]);
+        assert!(!world.contains(first) && !world.contains(last));
+    }
+}

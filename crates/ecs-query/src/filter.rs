@@ -1,0 +1,180 @@
+//! Terms that choose entities without fetching anything.
+
+use core::marker::PhantomData;
+
+use ecs_core::__private::{Column, Event, Presence, Since, Storage};
+use ecs_core::{Component, ComponentId};
+
+use crate::access::{Access, Mode};
+use crate::term::{Resolve, Term, Ticks, one_component};
+
+/// The second parameter of a [`Query`](crate::Query): [`With`], [`Without`], [`Changed`],
+/// [`Added`], [`Or`], or a tuple of them that must all hold.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a query filter",
+    note = "filters are `With<T>`, `Without<T>`, `Changed<T>`, `Added<T>`, `Or<(..)>` and tuples of them"
+)]
+pub trait QueryFilter: Term {}
+
+/// A filter without [`Changed`] or [`Added`], which needs no memory of an earlier run.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` needs to remember when it last ran",
+    note = "use `Changed` and `Added` in a system, or keep the query in a `Prepared`"
+)]
+pub trait StructuralFilter: QueryFilter {}
+
+/// Passes entities that have a `T`.
+#[derive(Debug)]
+pub struct With<T>(PhantomData<fn() -> T>);
+
+/// Passes entities that have no `T`.
+#[derive(Debug)]
+pub struct Without<T>(PhantomData<fn() -> T>);
+
+/// Passes entities whose `T` was added or written since this reader last ran, other than by itself.
+#[derive(Debug)]
+pub struct Changed<T>(PhantomData<fn() -> T>);
+
+/// Passes entities whose `T` was added since this reader last ran. On its first run, that is all.
+#[derive(Debug)]
+pub struct Added<T>(PhantomData<fn() -> T>);
+
+/// Passes entities that pass any filter of a tuple, as in `Or<(Changed<A>, Changed<B>)>`.
+#[derive(Debug)]
+pub struct Or<T>(PhantomData<fn() -> T>);
+
+impl<T: Component> QueryFilter for With<T> {}
+impl<T: Component> StructuralFilter for With<T> {}
+
+impl<T: Component> Term for With<T> {
+    type View<'w> = &'w Presence;
+
+    one_component!(required view => view);
+
+    fn declare(access: &mut Access) {
+        access.fact::<T>(true);
+    }
+
+    #[inline(always)]
+    fn view(storage: &Storage, id: ComponentId, _: Ticks) -> &Presence {
+        storage.column(id).presence()
+    }
+}
+
+impl<T: Component> QueryFilter for Without<T> {}
+impl<T: Component> StructuralFilter for Without<T> {}
+
+impl<T: Component> Term for Without<T> {
+    type View<'w> = &'w Presence;
+
+    const REQUIRES: bool = false;
+
+    one_component!(view => view);
+
+    fn declare(access: &mut Access) {
+        access.fact::<T>(false);
+    }
+
+    #[inline(always)]
+    fn view(storage: &Storage, id: ComponentId, _: Ticks) -> &Presence {
+        storage.column(id).presence()
+    }
+
+    #[inline(always)]
+    fn blocks(_: Self::View<'_>, _: usize) -> u64 {
+        u64::MAX
+    }
+
+    #[inline(always)]
+    fn mask(view: Self::View<'_>, block: usize) -> u64 {
+        !view.word(block)
+    }
+}
+
+macro_rules! watch {
+    ($Filter:ident) => {
+        impl<T: Component> QueryFilter for $Filter<T> {}
+
+        impl<T: Component> Term for $Filter<T> {
+            type View<'w> = (&'w Column, Since);
+
+            const REQUIRES: bool = true;
+            const WATCHES: bool = true;
+
+            one_component!(view => view.0.presence());
+
+            fn declare(access: &mut Access) {
+                access.component::<T>(Mode::Watch);
+            }
+
+            #[inline(always)]
+            fn view(storage: &Storage, id: ComponentId, ticks: Ticks) -> Self::View<'_> {
+                (storage.column(id), ticks.since)
+            }
+
+            #[inline(always)]
+            fn blocks((column, since): Self::View<'_>, region: usize) -> u64 {
+                column.blocks_since(Event::$Filter, region, since)
+            }
+
+            #[inline(always)]
+            fn mask((column, since): Self::View<'_>, block: usize) -> u64 {
+                column.mask_since(Event::$Filter, block, since)
+            }
+        }
+    };
+}
+
+watch!(Changed);
+watch!(Added);
+
+impl QueryFilter for () {}
+impl StructuralFilter for () {}
+
+macro_rules! tuple {
+    ($($T:ident $i:tt)*) => {
+        impl<$($T: QueryFilter),*> QueryFilter for ($($T,)*) {}
+        impl<$($T: StructuralFilter),*> StructuralFilter for ($($T,)*) {}
+        impl<$($T: QueryFilter),*> QueryFilter for Or<($($T,)*)> {}
+        impl<$($T: StructuralFilter),*> StructuralFilter for Or<($($T,)*)> {}
+
+        impl<$($T: Term),*> Term for Or<($($T,)*)> {
+            type Ids = ($($T::Ids,)*);
+            type View<'w> = ($($T::View<'w>,)*);
+
+            const REQUIRES: bool = $($T::REQUIRES)&&*;
+            const WATCHES: bool = $($T::WATCHES)||*;
+
+            fn declare(access: &mut Access) {
+                access.uncertain(<($($T,)*)>::declare);
+            }
+
+            #[inline]
+            fn ids(source: &mut impl Resolve) -> Self::Ids {
+                <($($T,)*)>::ids(source)
+            }
+
+            #[inline(always)]
+            fn view(storage: &Storage, ids: Self::Ids, ticks: Ticks) -> Self::View<'_> {
+                <($($T,)*)>::view(storage, ids, ticks)
+            }
+
+            #[inline(always)]
+            fn version(view: Self::View<'_>) -> u64 {
+                <($($T,)*)>::version(view)
+            }
+
+            #[inline(always)]
+            fn blocks(view: Self::View<'_>, region: usize) -> u64 {
+                $($T::blocks(view.$i, region))|*
+            }
+
+            #[inline(always)]
+            fn mask(view: Self::View<'_>, block: usize) -> u64 {
+                $($T::mask(view.$i, block))|*
+            }
+        }
+    };
+}
+
+ecs_core::__all_tuples!(tuple);

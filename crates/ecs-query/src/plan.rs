@@ -1,0 +1,109 @@
+//! A query's matches, kept until the structure that they depend on changes.
+
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use ecs_core::__private::{Bits, PAGE_BLOCKS, REGION_BLOCKS, Slots};
+
+use crate::term::Term;
+
+/// The matches in one block, or a run of wholly matching blocks within one page.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Span {
+    pub(crate) mask: u64,
+    first: u32,
+    end: u32,
+}
+
+impl Span {
+    #[inline(always)]
+    pub(crate) fn blocks(self) -> Range<usize> {
+        self.first as usize..self.end as usize
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Plan {
+    spans: Vec<Span>,
+    version: u64,
+}
+
+impl Plan {
+    /// The matches of `T` now. The plan is always used with one `T` and one world.
+    #[inline(always)]
+    pub(crate) fn refresh<'w, T: Term>(&mut self, slots: &'w Slots, view: T::View<'w>) -> &[Span] {
+        let version = T::version(view) + if T::REQUIRES { 0 } else { slots.alive().version() };
+        if T::WATCHES || version != self.version {
+            self.rebuild::<T>(slots, view);
+            self.version = version;
+        }
+        &self.spans
+    }
+
+    #[inline(never)]
+    fn rebuild<'w, T: Term>(&mut self, slots: &'w Slots, view: T::View<'w>) {
+        self.spans.clear();
+        matches::<T>(slots, view).for_each(|(block, mask)| {
+            if mask == u64::MAX
+                && block % PAGE_BLOCKS != 0
+                && let Some(last) = self.spans.last_mut()
+                && (last.mask, last.end as usize) == (mask, block)
+            {
+                last.end += 1;
+            } else {
+                self.spans.push(Span { mask, first: block as u32, end: block as u32 + 1 });
+            }
+        });
+    }
+}
+
+/// The blocks in which `T` passes a live entity, rising, with those entities.
+#[inline(always)]
+pub(crate) fn matches<'w, T: Term>(
+    slots: &'w Slots,
+    view: T::View<'w>,
+) -> impl Iterator<Item = (usize, u64)> {
+    let alive = slots.alive();
+    (0..alive.regions())
+        .flat_map(move |region| {
+            let blocks = alive.occupied(region) & T::blocks(view, region);
+            Bits(blocks).map(move |block| region * REGION_BLOCKS + block)
+        })
+        .map(move |block| {
+            (block, T::mask(view, block) & if T::REQUIRES { u64::MAX } else { alive.word(block) })
+        })
+        .filter(|&(_, mask)| mask != 0)
+}
+
+/// The blocks of some spans, with their matches.
+#[derive(Clone, Debug)]
+pub(crate) struct Blocks<'w> {
+    spans: core::slice::Iter<'w, Span>,
+    current: Span,
+}
+
+impl<'w> Blocks<'w> {
+    #[inline(always)]
+    pub(crate) fn new(spans: &'w [Span]) -> Self {
+        Self { spans: spans.iter(), current: Span { mask: 0, first: 0, end: 0 } }
+    }
+
+    /// The number of entities still to come.
+    pub(crate) fn entities(&self) -> usize {
+        let spans = self.spans.clone().chain([&self.current]);
+        spans.map(|span| span.blocks().len() * span.mask.count_ones() as usize).sum()
+    }
+}
+
+impl Iterator for Blocks<'_> {
+    type Item = (usize, u64);
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<(usize, u64)> {
+        if self.current.first == self.current.end {
+            self.current = *self.spans.next()?;
+        }
+        self.current.first += 1;
+        Some((self.current.first as usize - 1, self.current.mask))
+    }
+}

@@ -1,0 +1,141 @@
+//! What data and filters have in common: each narrows the set of entities, a word at a time.
+
+use ecs_core::__private::{Since, Storage};
+use ecs_core::{Component, ComponentId, Tick};
+
+use crate::access::Access;
+
+/// One part of a query. It is private, which seals every trait built on it.
+pub trait Term {
+    /// The ids of its components in one world.
+    type Ids: Copy + Send + Sync + 'static;
+    /// Its columns.
+    type View<'w>: Copy;
+
+    /// Whether it passes only entities that have some component, and so only live ones.
+    const REQUIRES: bool;
+    /// Whether it depends on ticks, so that its matches cannot be cached.
+    const WATCHES: bool = false;
+
+    fn declare(access: &mut Access);
+
+    fn ids(source: &mut impl Resolve) -> Self::Ids;
+
+    fn view(storage: &Storage, ids: Self::Ids, ticks: Ticks) -> Self::View<'_>;
+
+    /// A number that rises whenever the structure that it depends on changes.
+    fn version(view: Self::View<'_>) -> u64;
+
+    /// At least those blocks of `region` in which it passes an entity.
+    fn blocks(view: Self::View<'_>, region: usize) -> u64;
+
+    /// The entities of `block` that it passes.
+    fn mask(view: Self::View<'_>, block: usize) -> u64;
+}
+
+/// The changes that a query sees, and the tick of its own.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Ticks {
+    pub since: Since,
+    pub now: Tick,
+}
+
+/// A way to find a component's id.
+pub trait Resolve {
+    fn id<T: Component>(&mut self) -> ComponentId;
+}
+
+/// Creates missing columns, so that the ids stay right.
+impl Resolve for Storage {
+    #[inline]
+    fn id<T: Component>(&mut self) -> ComponentId {
+        self.register::<T>()
+    }
+}
+
+/// Gives ids that are right for as long as the storage is borrowed.
+impl Resolve for &Storage {
+    #[inline]
+    fn id<T: Component>(&mut self) -> ComponentId {
+        Storage::id::<T>(self)
+    }
+}
+
+macro_rules! all_of {
+    ($($T:ident $i:tt)*) => {
+        #[allow(unused, clippy::unused_unit, reason = "the empty tuple uses nothing")]
+        impl<$($T: Term),*> Term for ($($T,)*) {
+            type Ids = ($($T::Ids,)*);
+            type View<'w> = ($($T::View<'w>,)*);
+
+            const REQUIRES: bool = false $(|| $T::REQUIRES)*;
+            const WATCHES: bool = false $(|| $T::WATCHES)*;
+
+            fn declare(access: &mut Access) {
+                $($T::declare(access);)*
+            }
+
+            #[inline]
+            fn ids(source: &mut impl Resolve) -> Self::Ids {
+                ($($T::ids(source),)*)
+            }
+
+            #[inline(always)]
+            fn view(storage: &Storage, ids: Self::Ids, ticks: Ticks) -> Self::View<'_> {
+                ($($T::view(storage, ids.$i, ticks),)*)
+            }
+
+            #[inline(always)]
+            fn version(view: Self::View<'_>) -> u64 {
+                0 $(+ $T::version(view.$i))*
+            }
+
+            #[inline(always)]
+            fn blocks(view: Self::View<'_>, region: usize) -> u64 {
+                u64::MAX $(& $T::blocks(view.$i, region))*
+            }
+
+            #[inline(always)]
+            fn mask(view: Self::View<'_>, block: usize) -> u64 {
+                u64::MAX $(& $T::mask(view.$i, block))*
+            }
+        }
+    };
+}
+
+all_of!();
+ecs_core::__all_tuples!(all_of);
+
+/// The parts of a [`Term`] over the one component `T`, given how to reach its presence from `view`.
+macro_rules! one_component {
+    ($view:ident => $presence:expr) => {
+        type Ids = ecs_core::ComponentId;
+
+        #[inline]
+        fn ids(source: &mut impl $crate::term::Resolve) -> Self::Ids {
+            source.id::<T>()
+        }
+
+        #[inline(always)]
+        fn version($view: Self::View<'_>) -> u64 {
+            $presence.version()
+        }
+    };
+    (required $view:ident => $presence:expr) => {
+        one_component!($view => $presence);
+
+        const REQUIRES: bool = true;
+
+        #[inline(always)]
+        fn blocks($view: Self::View<'_>, region: usize) -> u64 {
+            $presence.occupied(region)
+        }
+
+        #[inline(always)]
+        fn mask($view: Self::View<'_>, block: usize) -> u64 {
+            $presence.word(block)
+        }
+    };
+}
+
+pub(crate) use one_component;

@@ -1,0 +1,555 @@
+//! Terms that fetch something for each entity.
+
+#![allow(unsafe_code, reason = "it turns the places of values into references")]
+
+use core::any::type_name;
+use core::cell::Cell;
+use core::ptr::NonNull;
+
+use ecs_core::__private::{
+    BLOCK, Column, Cursor, Handles, Presence, Slots, Storage, Tracker, Values, bit,
+};
+use ecs_core::{Component, ComponentId, Entity, Mut, Tick};
+
+use super::spread::{Opaque, Spread};
+use crate::access::{Access, Mode};
+use crate::term::{Resolve, Term, Ticks, one_component};
+
+/// What a [`Query`](crate::Query) fetches.
+///
+/// | Term | Item | Matches entities |
+/// |---|---|---|
+/// | `&T` | `&T` | with a `T` |
+/// | `&mut T` | [`Mut<T>`] | with a `T` |
+/// | [`Entity`] | `Entity` | all |
+/// | `Option<D>` | `Option` of `D`'s | all |
+/// | `(A, B, …)` | a tuple | that match each |
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not something that a query can fetch",
+    note = "a query fetches `&T`, `&mut T`, `Entity`, `Option<..>` and tuples of them; filters go in its second parameter"
+)]
+pub trait QueryData: Fetch {
+    /// What one entity yields.
+    type Item<'a>;
+
+    /// The same data with every `&mut T` as `&T`.
+    type Shared: ReadOnlyData;
+
+    #[doc(hidden)]
+    fn share<'w>(view: Self::View<'w>) -> <Self::Shared as Term>::View<'w>;
+
+    /// The item at `index`, with guards that report to their columns.
+    ///
+    /// # Safety
+    /// The cursor is that of the entity's block, the entity matches, and for `'a` nothing else
+    /// writes what the item reads or reaches what it writes. If it writes, the view derives from
+    /// `&mut World`.
+    #[doc(hidden)]
+    unsafe fn item<'a, 'w: 'a>(
+        view: Self::View<'w>,
+        cursor: Self::Cursor<'w>,
+        index: usize,
+    ) -> Self::Item<'a>;
+
+    /// The item at position `at` of the cursor's block, with guards that report to `flags`.
+    ///
+    /// # Safety
+    /// As for `item`, and the cursor is direct if `DIRECT`.
+    #[doc(hidden)]
+    unsafe fn flagged<'a, const DIRECT: bool>(
+        cursor: Self::Cursor<'_>,
+        at: usize,
+        flags: &'a Self::Flags,
+    ) -> Self::Item<'a>;
+}
+
+/// Data without `&mut T`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` writes, which needs `&mut World`",
+    note = "use `world.query()` to write"
+)]
+pub trait ReadOnlyData: QueryData {}
+
+/// How loops reach a term's values.
+pub trait Fetch: Term {
+    /// Where one block's values lie.
+    type Cursor<'w>: Copy;
+    /// References to the whole of a block.
+    type Lane<'w>: Spread;
+    /// Per `&mut T`, whether one entity's was written.
+    type Flags: Default;
+    /// Per `&mut T`, the entities of a block whose was *not* written. Counting this way round
+    /// leaves nothing to do for an unconditional write.
+    type Skipped: Copy + Default + Send + Sync + 'static;
+
+    /// The first component that the entity at `index` lacks.
+    fn missing(view: Self::View<'_>, index: usize) -> Option<&'static str>;
+
+    /// # Safety
+    /// Some entity of `block` matches, and the view's ids were those of its own world.
+    unsafe fn cursor<'w>(view: Self::View<'w>, block: usize) -> Self::Cursor<'w>;
+
+    fn is_direct(cursor: Self::Cursor<'_>) -> bool;
+
+    /// # Safety
+    /// The cursor is direct, its whole block matches, and all of its items could be taken.
+    unsafe fn lane<'w>(cursor: Self::Cursor<'w>) -> Self::Lane<'w>;
+
+    fn from_lane<'w>(lane: Self::Lane<'w>) -> Self::Cursor<'w>;
+
+    #[inline(always)]
+    fn note(_skipped: &mut Self::Skipped, _flags: &Self::Flags, _at: usize) {}
+
+    /// Stamps the entities `visited` of `block`, bar those skipped.
+    ///
+    /// # Safety
+    /// The view derives from `&mut World`, and this is the thread that holds it.
+    #[inline(always)]
+    unsafe fn mark(_view: Self::View<'_>, _block: usize, _visited: u64, _skipped: Self::Skipped) {}
+}
+
+impl<T: Component> Term for &T {
+    /// Not the column, so that it can be shared with other threads.
+    type View<'w> = (&'w Presence, &'w Values);
+
+    one_component!(required view => view.0);
+
+    fn declare(access: &mut Access) {
+        access.component::<T>(Mode::Read);
+    }
+
+    #[inline(always)]
+    fn view(storage: &Storage, id: ComponentId, _: Ticks) -> Self::View<'_> {
+        let column = storage.column(id);
+        (column.presence(), column.values())
+    }
+}
+
+impl<T: Component> Fetch for &T {
+    type Cursor<'w> = Cursor<T>;
+    type Lane<'w> = &'w [T; BLOCK];
+    type Flags = ();
+    type Skipped = ();
+
+    #[inline(always)]
+    fn missing(view: Self::View<'_>, index: usize) -> Option<&'static str> {
+        (!view.0.contains(index)).then(type_name::<T>)
+    }
+
+    #[inline(always)]
+    unsafe fn cursor<'w>((presence, values): Self::View<'w>, block: usize) -> Self::Cursor<'w> {
+        // SAFETY: the column is that of `T`, and has a value in the block.
+        unsafe { values.cursor(block, presence.word(block)) }
+    }
+
+    #[inline(always)]
+    fn is_direct(cursor: Cursor<T>) -> bool {
+        cursor.is_direct()
+    }
+
+    #[inline(always)]
+    unsafe fn lane<'w>(cursor: Self::Cursor<'w>) -> Self::Lane<'w> {
+        // SAFETY: all 64 values exist, side by side, and may be read.
+        unsafe { cursor.at::<true>(0).cast().as_ref() }
+    }
+
+    #[inline(always)]
+    fn from_lane<'w>(lane: Self::Lane<'w>) -> Self::Cursor<'w> {
+        Cursor::over(NonNull::from(lane).cast())
+    }
+}
+
+impl<T: Component> ReadOnlyData for &T {}
+
+impl<T: Component> QueryData for &T {
+    type Item<'a> = &'a T;
+    type Shared = Self;
+
+    #[inline(always)]
+    fn share<'w>(view: Self::View<'w>) -> Self::View<'w> {
+        view
+    }
+
+    #[inline(always)]
+    unsafe fn item<'a, 'w: 'a>(_: Self::View<'w>, cursor: Cursor<T>, index: usize) -> &'a T {
+        // SAFETY: the caller's promise.
+        unsafe { cursor.at::<false>(index % BLOCK).as_ref() }
+    }
+
+    #[inline(always)]
+    unsafe fn flagged<const DIRECT: bool>(cursor: Cursor<T>, at: usize, (): &()) -> &T {
+        // SAFETY: the caller's promise.
+        unsafe { cursor.at::<DIRECT>(at).as_ref() }
+    }
+}
+
+impl<T: Component> Term for &mut T {
+    type View<'w> = (&'w Column, Tick);
+
+    one_component!(required view => view.0.presence());
+
+    fn declare(access: &mut Access) {
+        access.component::<T>(Mode::Write);
+    }
+
+    #[inline(always)]
+    fn view(storage: &Storage, id: ComponentId, ticks: Ticks) -> Self::View<'_> {
+        (storage.column(id), ticks.now)
+    }
+}
+
+impl<T: Component> Fetch for &mut T {
+    type Cursor<'w> = Cursor<T>;
+    type Lane<'w> = &'w mut [T; BLOCK];
+    type Flags = Cell<bool>;
+    type Skipped = u64;
+
+    #[inline(always)]
+    fn missing(view: Self::View<'_>, index: usize) -> Option<&'static str> {
+        <&T>::missing(Self::share(view), index)
+    }
+
+    #[inline(always)]
+    unsafe fn cursor<'w>(view: Self::View<'w>, block: usize) -> Self::Cursor<'w> {
+        // SAFETY: the caller's promise.
+        unsafe { <&T>::cursor(Self::share(view), block) }
+    }
+
+    #[inline(always)]
+    fn is_direct(cursor: Cursor<T>) -> bool {
+        cursor.is_direct()
+    }
+
+    #[inline(always)]
+    unsafe fn lane<'w>(cursor: Self::Cursor<'w>) -> Self::Lane<'w> {
+        // SAFETY: all 64 values exist, side by side, and nothing else reaches them.
+        unsafe { cursor.at::<true>(0).cast().as_mut() }
+    }
+
+    #[inline(always)]
+    fn from_lane<'w>(lane: Self::Lane<'w>) -> Self::Cursor<'w> {
+        Cursor::over(NonNull::from(lane).cast())
+    }
+
+    #[inline(always)]
+    fn note(skipped: &mut u64, written: &Cell<bool>, at: usize) {
+        *skipped |= u64::from(!written.get()) << at;
+    }
+
+    #[inline(always)]
+    unsafe fn mark((column, now): Self::View<'_>, block: usize, visited: u64, skipped: u64) {
+        if visited & !skipped != 0 {
+            // SAFETY: the caller's promise.
+            unsafe { column.mark(block, visited & !skipped, now) };
+        }
+    }
+}
+
+impl<'t, T: Component> QueryData for &'t mut T {
+    type Item<'a> = Mut<'a, T>;
+    type Shared = &'t T;
+
+    #[inline(always)]
+    fn share<'w>((column, _): Self::View<'w>) -> <&'t T as Term>::View<'w> {
+        (column.presence(), column.values())
+    }
+
+    #[inline(always)]
+    unsafe fn item<'a, 'w: 'a>(
+        view: Self::View<'w>,
+        cursor: Cursor<T>,
+        index: usize,
+    ) -> Mut<'a, T> {
+        // SAFETY: the caller's promise.
+        unsafe {
+            Tracker::column(view.0, index, view.1).guard(cursor.at::<false>(index % BLOCK).as_mut())
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn flagged<'a, const DIRECT: bool>(
+        cursor: Cursor<T>,
+        at: usize,
+        written: &'a Cell<bool>,
+    ) -> Mut<'a, T> {
+        // SAFETY: the caller's promise.
+        Tracker::flag(written).guard(unsafe { cursor.at::<DIRECT>(at).as_mut() })
+    }
+}
+
+/// The parts of a [`Term`] and a [`Fetch`] that every entity passes.
+macro_rules! passes_all {
+    (Term) => {
+        const REQUIRES: bool = false;
+
+        #[inline(always)]
+        fn version(_: Self::View<'_>) -> u64 {
+            0
+        }
+
+        #[inline(always)]
+        fn blocks(_: Self::View<'_>, _: usize) -> u64 {
+            u64::MAX
+        }
+
+        #[inline(always)]
+        fn mask(_: Self::View<'_>, _: usize) -> u64 {
+            u64::MAX
+        }
+    };
+    (Fetch) => {
+        type Lane<'w> = Opaque<Self::Cursor<'w>>;
+
+        #[inline(always)]
+        fn missing(_: Self::View<'_>, _: usize) -> Option<&'static str> {
+            None
+        }
+
+        #[inline(always)]
+        unsafe fn lane<'w>(cursor: Self::Cursor<'w>) -> Self::Lane<'w> {
+            Opaque(cursor)
+        }
+
+        #[inline(always)]
+        fn from_lane<'w>(lane: Self::Lane<'w>) -> Self::Cursor<'w> {
+            lane.0
+        }
+    };
+}
+
+impl Term for Entity {
+    type Ids = ();
+    type View<'w> = &'w Slots;
+
+    passes_all!(Term);
+
+    fn declare(_: &mut Access) {}
+
+    fn ids(_: &mut impl Resolve) {}
+
+    #[inline(always)]
+    fn view(storage: &Storage, (): (), _: Ticks) -> &Slots {
+        storage.slots()
+    }
+}
+
+impl Fetch for Entity {
+    type Cursor<'w> = Handles<'w>;
+    type Flags = ();
+    type Skipped = ();
+
+    passes_all!(Fetch);
+
+    #[inline(always)]
+    unsafe fn cursor<'w>(slots: Self::View<'w>, block: usize) -> Self::Cursor<'w> {
+        slots.block(block)
+    }
+
+    #[inline(always)]
+    fn is_direct(_: Self::Cursor<'_>) -> bool {
+        true
+    }
+}
+
+impl ReadOnlyData for Entity {}
+
+impl QueryData for Entity {
+    type Item<'a> = Entity;
+    type Shared = Self;
+
+    #[inline(always)]
+    fn share<'w>(view: Self::View<'w>) -> Self::View<'w> {
+        view
+    }
+
+    #[inline(always)]
+    unsafe fn item<'a, 'w: 'a>(
+        _: Self::View<'w>,
+        cursor: Self::Cursor<'w>,
+        index: usize,
+    ) -> Self::Item<'a> {
+        cursor.get(index)
+    }
+
+    #[inline(always)]
+    unsafe fn flagged<'a, const DIRECT: bool>(
+        cursor: Self::Cursor<'_>,
+        at: usize,
+        (): &'a (),
+    ) -> Self::Item<'a> {
+        cursor.get(at)
+    }
+}
+
+impl<D: Term> Term for Option<D> {
+    type Ids = D::Ids;
+    type View<'w> = D::View<'w>;
+
+    passes_all!(Term);
+
+    fn declare(access: &mut Access) {
+        access.uncertain(D::declare);
+    }
+
+    #[inline]
+    fn ids(source: &mut impl Resolve) -> D::Ids {
+        D::ids(source)
+    }
+
+    #[inline(always)]
+    fn view(storage: &Storage, ids: D::Ids, ticks: Ticks) -> D::View<'_> {
+        D::view(storage, ids, ticks)
+    }
+}
+
+impl<D: Fetch> Fetch for Option<D> {
+    /// The entities that match `D`, and its cursor unless there are none.
+    type Cursor<'w> = (u64, Option<D::Cursor<'w>>);
+    type Flags = D::Flags;
+    type Skipped = D::Skipped;
+
+    passes_all!(Fetch);
+
+    #[inline(always)]
+    unsafe fn cursor<'w>(view: D::View<'w>, block: usize) -> Self::Cursor<'w> {
+        let mask = D::mask(view, block);
+        // SAFETY: some entity of the block matches `D`.
+        (mask, (mask != 0).then(|| unsafe { D::cursor(view, block) }))
+    }
+
+    #[inline(always)]
+    fn is_direct(cursor: Self::Cursor<'_>) -> bool {
+        cursor.1.is_none_or(D::is_direct)
+    }
+
+    #[inline(always)]
+    fn note(skipped: &mut D::Skipped, flags: &D::Flags, at: usize) {
+        D::note(skipped, flags, at);
+    }
+
+    #[inline(always)]
+    unsafe fn mark(view: D::View<'_>, block: usize, visited: u64, skipped: D::Skipped) {
+        // SAFETY: the caller's promise.
+        unsafe { D::mark(view, block, visited & D::mask(view, block), skipped) };
+    }
+}
+
+impl<D: ReadOnlyData> ReadOnlyData for Option<D> {}
+
+impl<D: QueryData> QueryData for Option<D> {
+    type Item<'a> = Option<D::Item<'a>>;
+    type Shared = Option<D::Shared>;
+
+    #[inline(always)]
+    fn share<'w>(view: D::View<'w>) -> <D::Shared as Term>::View<'w> {
+        D::share(view)
+    }
+
+    #[inline(always)]
+    unsafe fn item<'a, 'w: 'a>(
+        view: D::View<'w>,
+        (mask, cursor): Self::Cursor<'w>,
+        index: usize,
+    ) -> Self::Item<'a> {
+        let cursor = cursor.filter(|_| mask & bit(index) != 0)?;
+        // SAFETY: the caller's promise, and the entity matches `D`.
+        Some(unsafe { D::item(view, cursor, index) })
+    }
+
+    #[inline(always)]
+    unsafe fn flagged<'a, const DIRECT: bool>(
+        (mask, cursor): Self::Cursor<'_>,
+        at: usize,
+        flags: &'a D::Flags,
+    ) -> Self::Item<'a> {
+        let cursor = cursor.filter(|_| mask & bit(at) != 0)?;
+        // SAFETY: the caller's promise, and the entity matches `D`.
+        Some(unsafe { D::flagged::<DIRECT>(cursor, at, flags) })
+    }
+}
+
+macro_rules! tuple {
+    ($($T:ident $i:tt)*) => {
+        #[allow(unused, clippy::unused_unit, reason = "the empty tuple uses nothing")]
+        impl<$($T: Fetch),*> Fetch for ($($T,)*) {
+            type Cursor<'w> = ($($T::Cursor<'w>,)*);
+            type Lane<'w> = ($($T::Lane<'w>,)*);
+            type Flags = ($($T::Flags,)*);
+            type Skipped = ($($T::Skipped,)*);
+
+            #[inline(always)]
+            fn missing(view: Self::View<'_>, index: usize) -> Option<&'static str> {
+                None $(.or($T::missing(view.$i, index)))*
+            }
+
+            #[inline(always)]
+            unsafe fn cursor<'w>(view: Self::View<'w>, block: usize) -> Self::Cursor<'w> {
+                // SAFETY: what holds for the tuple holds for each element.
+                unsafe { ($($T::cursor(view.$i, block),)*) }
+            }
+
+            #[inline(always)]
+            fn is_direct(cursor: Self::Cursor<'_>) -> bool {
+                true $(&& $T::is_direct(cursor.$i))*
+            }
+
+            #[inline(always)]
+            unsafe fn lane<'w>(cursor: Self::Cursor<'w>) -> Self::Lane<'w> {
+                // SAFETY: what holds for the tuple holds for each element.
+                unsafe { ($($T::lane(cursor.$i),)*) }
+            }
+
+            #[inline(always)]
+            fn from_lane<'w>(lane: Self::Lane<'w>) -> Self::Cursor<'w> {
+                ($($T::from_lane(lane.$i),)*)
+            }
+
+            #[inline(always)]
+            fn note(skipped: &mut Self::Skipped, flags: &Self::Flags, at: usize) {
+                $($T::note(&mut skipped.$i, &flags.$i, at);)*
+            }
+
+            #[inline(always)]
+            unsafe fn mark(view: Self::View<'_>, block: usize, visited: u64, skipped: Self::Skipped) {
+                // SAFETY: what holds for the tuple holds for each element.
+                unsafe { $($T::mark(view.$i, block, visited, skipped.$i);)* }
+            }
+        }
+
+        impl<$($T: ReadOnlyData),*> ReadOnlyData for ($($T,)*) {}
+
+        #[allow(unused, clippy::unused_unit, reason = "the empty tuple uses nothing")]
+        impl<$($T: QueryData),*> QueryData for ($($T,)*) {
+            type Item<'a> = ($($T::Item<'a>,)*);
+            type Shared = ($($T::Shared,)*);
+
+            #[inline(always)]
+            fn share<'w>(view: Self::View<'w>) -> <Self::Shared as Term>::View<'w> {
+                ($($T::share(view.$i),)*)
+            }
+
+            #[inline(always)]
+            unsafe fn item<'a, 'w: 'a>(
+                view: Self::View<'w>,
+                cursor: Self::Cursor<'w>,
+                index: usize,
+            ) -> Self::Item<'a> {
+                // SAFETY: what holds for the tuple holds for each element.
+                unsafe { ($($T::item(view.$i, cursor.$i, index),)*) }
+            }
+
+            #[inline(always)]
+            unsafe fn flagged<'a, const DIRECT: bool>(
+                cursor: Self::Cursor<'_>,
+                at: usize,
+                flags: &'a Self::Flags,
+            ) -> Self::Item<'a> {
+                // SAFETY: what holds for the tuple holds for each element.
+                unsafe { ($($T::flagged::<DIRECT>(cursor.$i, at, &flags.$i),)*) }
+            }
+        }
+    };
+}
+
+tuple!();
+ecs_core::__all_tuples!(tuple);

@@ -1,0 +1,291 @@
+//! The things that can be borrowed from a world side by side.
+
+#![allow(unsafe_code, reason = "parameters share out one borrow of a world")]
+
+use alloc::vec::Vec;
+use core::ops::{Deref, DerefMut};
+use core::time::Duration;
+
+use ecs_core::__private::{Parts, Since};
+use ecs_core::{Commands, Component, Entity, MissingResource, Tick, World};
+
+use crate::access::Access;
+
+/// Something that a function system can take: a [`Query`](super::Query), [`Res`], [`ResMut`], an
+/// `Option` of either, [`Commands`], [`Removed`](crate::Removed), the scheduler's own parameters, or
+/// a tuple of these.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a system parameter",
+    note = "parameters are `Query`, `Res`, `ResMut`, `Commands`, `Removed`, `EventReader`, `EventWriter`, `Dt` and tuples of them"
+)]
+pub trait Param: Sealed {
+    /// This type, borrowing a world for `'w`.
+    type Item<'w>;
+
+    /// # Safety
+    /// `state` was made for the world of `parts`, and what this parameter declares has passed the
+    /// access check together with everything else fetched from `parts`.
+    #[doc(hidden)]
+    unsafe fn fetch<'w>(
+        state: &'w mut Self::State,
+        parts: &mut Parts<'w>,
+        run: &Run,
+    ) -> Result<Self::Item<'w>, MissingResource>;
+}
+
+/// A parameter that needs no memory of an earlier run: no change filters, removals or event readers.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` needs to remember when it last ran",
+    note = "use it in a system, or keep it in a `Prepared`"
+)]
+pub trait StatelessParam: Param {}
+
+/// What a parameter does before it is fetched.
+pub trait Sealed {
+    /// What it keeps between runs on one world.
+    type State: Send + Sync + 'static;
+
+    /// Says everything that it will reach.
+    fn declare(access: &mut Access);
+
+    /// Makes its state, for the system named `reader`.
+    fn init(world: &mut World, reader: &str) -> Self::State;
+
+    /// Catches up with the world. Called before each fetch, and after a restore.
+    #[inline(always)]
+    fn prepare(_state: &mut Self::State, _world: &mut World) {}
+
+    /// Shows each list of entities that it has yet to deliver.
+    fn pending(_state: &mut Self::State, _visit: &mut dyn FnMut(&mut Vec<Entity>)) {}
+}
+
+/// The circumstances of one run.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Run {
+    /// How far the reader has read.
+    pub since: Since,
+    /// The tick of its writes.
+    pub now: Tick,
+    /// The time step.
+    pub dt: Duration,
+}
+
+/// A parameter that reads the resource `T`.
+#[derive(Debug)]
+pub struct Res<'w, T>(&'w T);
+
+/// A parameter that reads and writes the resource `T`.
+#[derive(Debug)]
+pub struct ResMut<'w, T>(&'w mut T);
+
+impl<'w, T> Res<'w, T> {
+    /// The reference, for as long as the world is borrowed.
+    pub fn into_inner(self) -> &'w T {
+        self.0
+    }
+}
+
+impl<'w, T> ResMut<'w, T> {
+    /// The reference, for as long as the world is borrowed.
+    pub fn into_inner(self) -> &'w mut T {
+        self.0
+    }
+}
+
+impl<T> Deref for Res<'_, T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        self.0
+    }
+}
+
+impl<T> Deref for ResMut<'_, T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        self.0
+    }
+}
+
+impl<T> DerefMut for ResMut<'_, T> {
+    fn deref_mut(&mut self) -> &mut T {
+        self.0
+    }
+}
+
+macro_rules! resource {
+    ($Res:ident, write: $write:literal, $resources:ident => $get:expr) => {
+        resource!(@impl $Res<'_, T>, $Res<'w, T>, $write, $resources => $get.map($Res));
+        resource!(@impl Option<$Res<'_, T>>, Option<$Res<'w, T>>, $write, $resources => Ok($get.map($Res).ok()));
+    };
+    (@impl $Type:ty, $Item:ty, $write:literal, $resources:ident => $get:expr) => {
+        impl<T: Component> StatelessParam for $Type {}
+
+        impl<T: Component> Sealed for $Type {
+            type State = ();
+
+            fn declare(access: &mut Access) {
+                access.resource::<T>($write);
+            }
+
+            fn init(_: &mut World, _: &str) {}
+        }
+
+        impl<T: Component> Param for $Type {
+            type Item<'w> = $Item;
+
+            #[inline]
+            unsafe fn fetch<'w>(
+                (): &'w mut (),
+                parts: &mut Parts<'w>,
+                _: &Run,
+            ) -> Result<Self::Item<'w>, MissingResource> {
+                let $resources = parts.resources;
+                $get
+            }
+        }
+    };
+}
+
+resource!(Res, write: false, resources => resources.get());
+resource!(ResMut, write: true, resources => {
+    // SAFETY: the access check has shown that no other parameter reaches this resource.
+    unsafe { resources.get_unchecked() }
+});
+
+impl StatelessParam for Commands<'_> {}
+
+impl Sealed for Commands<'_> {
+    type State = ();
+
+    fn declare(access: &mut Access) {
+        access.resource::<Commands<'static>>(true);
+    }
+
+    fn init(_: &mut World, _: &str) {}
+}
+
+impl Param for Commands<'_> {
+    type Item<'w> = Commands<'w>;
+
+    #[inline]
+    unsafe fn fetch<'w>(
+        (): &'w mut (),
+        parts: &mut Parts<'w>,
+        _: &Run,
+    ) -> Result<Commands<'w>, MissingResource> {
+        Ok(parts.commands.take().expect("the access check allows one `Commands`"))
+    }
+}
+
+/// A parameter made by safe code out of another.
+pub trait Derived {
+    /// What it borrows from the world.
+    type Base: Param;
+    /// What it keeps between runs on one world.
+    type State: Send + Sync + 'static;
+    /// Itself, borrowing a world for `'w`.
+    type Item<'w>;
+
+    /// As [`Sealed::init`].
+    fn init(world: &mut World, reader: &str) -> Self::State;
+
+    /// As [`Sealed::prepare`].
+    fn prepare(_state: &mut Self::State, _world: &mut World) {}
+
+    /// As [`Sealed::pending`].
+    fn pending(_state: &mut Self::State, _visit: &mut dyn FnMut(&mut Vec<Entity>)) {}
+
+    /// Makes the parameter.
+    fn derive<'w>(
+        state: &'w mut Self::State,
+        base: <Self::Base as Param>::Item<'w>,
+        run: &Run,
+    ) -> Self::Item<'w>;
+}
+
+impl<T: Derived> Sealed for T {
+    type State = (T::State, <T::Base as Sealed>::State);
+
+    fn declare(access: &mut Access) {
+        T::Base::declare(access);
+    }
+
+    fn init(world: &mut World, reader: &str) -> Self::State {
+        (<T as Derived>::init(world, reader), T::Base::init(world, reader))
+    }
+
+    #[inline(always)]
+    fn prepare(state: &mut Self::State, world: &mut World) {
+        <T as Derived>::prepare(&mut state.0, world);
+        T::Base::prepare(&mut state.1, world);
+    }
+
+    fn pending(state: &mut Self::State, visit: &mut dyn FnMut(&mut Vec<Entity>)) {
+        <T as Derived>::pending(&mut state.0, visit);
+        T::Base::pending(&mut state.1, visit);
+    }
+}
+
+#[doc(hidden)]
+#[diagnostic::do_not_recommend]
+impl<T: Derived> Param for T {
+    type Item<'w> = T::Item<'w>;
+
+    #[inline(always)]
+    unsafe fn fetch<'w>(
+        state: &'w mut Self::State,
+        parts: &mut Parts<'w>,
+        run: &Run,
+    ) -> Result<Self::Item<'w>, MissingResource> {
+        // SAFETY: it declares what its base does.
+        Ok(T::derive(&mut state.0, unsafe { T::Base::fetch(&mut state.1, parts, run)? }, run))
+    }
+}
+
+macro_rules! tuple {
+    ($($T:ident $i:tt)*) => {
+        impl<$($T: StatelessParam),*> StatelessParam for ($($T,)*) {}
+
+        #[allow(unused, clippy::unused_unit, reason = "the empty tuple uses nothing")]
+        impl<$($T: Sealed),*> Sealed for ($($T,)*) {
+            type State = ($($T::State,)*);
+
+            fn declare(access: &mut Access) {
+                $($T::declare(access);)*
+            }
+
+            fn init(world: &mut World, reader: &str) -> Self::State {
+                ($($T::init(world, reader),)*)
+            }
+
+            #[inline(always)]
+            fn prepare(state: &mut Self::State, world: &mut World) {
+                $($T::prepare(&mut state.$i, world);)*
+            }
+
+            fn pending(state: &mut Self::State, visit: &mut dyn FnMut(&mut Vec<Entity>)) {
+                $($T::pending(&mut state.$i, visit);)*
+            }
+        }
+
+        #[allow(unused, clippy::unused_unit, reason = "the empty tuple uses nothing")]
+        impl<$($T: Param),*> Param for ($($T,)*) {
+            type Item<'w> = ($($T::Item<'w>,)*);
+
+            #[inline(always)]
+            unsafe fn fetch<'w>(
+                state: &'w mut Self::State,
+                parts: &mut Parts<'w>,
+                run: &Run,
+            ) -> Result<Self::Item<'w>, MissingResource> {
+                // SAFETY: the tuple declares all that its elements do.
+                Ok(unsafe { ($($T::fetch(&mut state.$i, parts, run)?,)*) })
+            }
+        }
+    };
+}
+
+tuple!();
+ecs_core::__all_tuples!(tuple);
