@@ -1,78 +1,78 @@
-//! A plain list over many bases, as one vector loop.
+//! A one-pass list over many bases, as one vector loop.
 
+use core::convert::identity;
+
+use crate::dispatch::widest;
 use crate::totals::Totals;
 use crate::{Limits, PercentRule, Rounding};
 
-/// Writes each base's final value, and returns true. Returns false if the evaluator must do it
-/// instead, because there is rounding or some number may not be finite.
-pub(crate) fn apply(totals: &Totals, limits: &Limits, bases: &[f64], values: &mut [f64]) -> bool {
-    if limits.rounding.is_some() {
-        return false;
-    }
+/// Writes each base's final value. Returns false if some number was not finite, and the evaluator
+/// must do the batch again.
+pub(crate) fn apply(totals: Totals, limits: &Limits, bases: &[f64], values: &mut [f64]) -> bool {
     // Each arm names its rule, so that its loop is compiled without the choice.
-    let under = |rule| Totals { rule, ..*totals };
+    let under = move |rule, base| Totals { rule, ..totals }.apply(base);
     match totals.rule {
         PercentRule::Summed => {
-            bounded(limits, bases, values, |base| under(PercentRule::Summed).apply(base))
+            limited(limits, bases, values, move |base| under(PercentRule::Summed, base))
         }
         PercentRule::Compounded => {
-            bounded(limits, bases, values, |base| under(PercentRule::Compounded).apply(base))
+            limited(limits, bases, values, move |base| under(PercentRule::Compounded, base))
         }
         PercentRule::OfBase => {
-            bounded(limits, bases, values, |base| under(PercentRule::OfBase).apply(base))
+            limited(limits, bases, values, move |base| under(PercentRule::OfBase, base))
         }
     }
 }
 
-fn bounded(
+fn limited(
     limits: &Limits,
     bases: &[f64],
     values: &mut [f64],
     channel: impl Fn(f64) -> f64,
 ) -> bool {
-    match (limits.bound(limits.min, Rounding::Ceil), limits.bound(limits.max, Rounding::Floor)) {
-        (None, None) => crate::dispatch::widest(
+    let min = limits.bound(limits.min, Rounding::Ceil).unwrap_or(f64::MIN);
+    let max = limits.bound(limits.max, Rounding::Floor).unwrap_or(f64::MAX);
+    let clamp = move |value| {
+        let value = if value > max { max } else { value };
+        if value < min { min } else { value }
+    };
+    match limits.rounding {
+        None if *limits == Limits::NONE => map(bases, values, channel, identity),
+        None => map(bases, values, channel, clamp),
+        Some(way) => map(
+            bases,
+            values,
             #[inline(always)]
-            || map(bases, values, channel, |value| value),
+            move |base| way.apply(channel(way.apply(base))),
+            clamp,
         ),
-        (min, max) => {
-            let (min, max) = (min.unwrap_or(f64::MIN), max.unwrap_or(f64::MAX));
-            let clamp = |value| {
-                let value = if value > max { max } else { value };
-                if value < min { min } else { value }
-            };
-            crate::dispatch::widest(
-                #[inline(always)]
-                || map(bases, values, channel, clamp),
-            )
-        }
     }
 }
 
-/// Returns true only if every output of `channel` is finite, and so every base too.
-#[inline(always)]
+/// Returns whether every output of `channel` is finite, and so every base too.
 fn map(
     bases: &[f64],
     values: &mut [f64],
     channel: impl Fn(f64) -> f64,
     clamp: impl Fn(f64) -> f64,
 ) -> bool {
-    const LANES: usize = 16;
-    // A sum that ends finite had only finite terms, and one addition is the cheapest test there is.
-    let mut sums = [0.0; LANES];
-    let mut run = |bases: &[f64], values: &mut [f64]| {
-        for ((base, value), sum) in bases.iter().zip(values).zip(&mut sums) {
-            let output = channel(*base);
-            *sum += output;
-            // Adding zero turns -0 into 0.
-            *value = clamp(output) + 0.0;
-        }
-    };
-    let (base_chunks, base_rest) = bases.as_chunks::<LANES>();
-    let (value_chunks, value_rest) = values.as_chunks_mut::<LANES>();
-    for (bases, values) in base_chunks.iter().zip(value_chunks) {
-        run(&{ *bases }, values);
-    }
-    run(base_rest, value_rest);
-    sums.iter().all(|sum| sum.is_finite())
+    widest(
+        #[inline(always)]
+        move || {
+            // Stores that straddle cache lines are slow, so the bulk starts on a vector boundary.
+            let head = values.as_ptr().align_offset(32).min(values.len());
+            let (bases, values) = (bases.split_at(head), values.split_at_mut(head));
+            let mut zeros = 0;
+            for (bases, values) in [(bases.0, values.0), (bases.1, values.1)] {
+                for (&base, value) in bases.iter().zip(values) {
+                    let output = channel(base);
+                    // This is 0 or -0 for a finite number, and NaN for any other.
+                    zeros |= (output * 0.0).to_bits();
+                    // Adding zero turns -0 into 0.
+                    *value = clamp(output) + 0.0;
+                }
+            }
+            f64::from_bits(zeros) == 0.0
+        },
+    )
 }

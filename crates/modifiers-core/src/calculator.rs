@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use crate::batch;
 use crate::evaluation::{self, Request};
-use crate::totals::PlainList;
+use crate::one_pass::OnePass;
 use crate::{
     ConditionId, DefinitionError, GroupId, GroupRule, Limits, Magnitude, MetadataId,
     ModifierContext, ModifierError, ModifierMetadata, ModifierView, OperatorRegistry, PercentRule,
@@ -98,21 +98,38 @@ impl Calculator {
         C: ModifierContext + ?Sized,
     {
         let modifiers = modifiers.into_iter();
-        if let Some(list) = PlainList::reduce(modifiers.clone(), self.percent_rule) {
-            let output = list.apply(limits.round(base));
-            if (output + base).is_finite() {
-                // Adding zero turns -0 into 0.
-                let value = limits.clamp(limits.round(output)) + 0.0;
-                let PlainList { totals, override_value, count } = list;
-                return Ok(ModifierResult {
-                    override_value,
-                    count,
-                    ..totals.into_result(base, value)
-                });
-            }
+        if self.percent_rule == PercentRule::Summed
+            && let Some(list) = OnePass::bare(modifiers.clone(), PercentRule::Summed)
+            && let Some(result) = list.finish(base, limits)
+        {
+            return Ok(result);
         }
-        let request = Request { calculator: self, modifiers, context, limits };
-        evaluation::run(&request, &mut [base], None)
+        core::hint::cold_path();
+        self.calculate_any(modifiers, base, context, limits)
+    }
+
+    #[inline(never)]
+    fn calculate_any<I, C, E>(
+        &self,
+        modifiers: I,
+        base: f64,
+        context: &C,
+        limits: &Limits,
+    ) -> Result<ModifierResult, ModifierError<E>>
+    where
+        I: Iterator<Item: ModifierView<Magnitude: Magnitude<C, Error = E>>> + Clone,
+        C: ModifierContext + ?Sized,
+    {
+        match OnePass::new(self, modifiers.clone(), context)
+            .and_then(|list| list.finish(base, limits))
+        {
+            Some(result) => Ok(result),
+            None => evaluation::run(
+                &Request { calculator: self, modifiers, context, limits },
+                &mut [base],
+                None,
+            ),
+        }
     }
 
     /// As [`calculate_within`](Self::calculate_within), to the same bits, telling `recorder` of
@@ -161,9 +178,9 @@ impl Calculator {
             return Err(ModifierError::BatchLength { bases: bases.len(), values: values.len() });
         }
         let modifiers = modifiers.into_iter();
-        if let Some(list) = PlainList::reduce(modifiers.clone(), self.percent_rule)
+        if let Some(list) = OnePass::new(self, modifiers.clone(), context)
             && list.override_value.is_none()
-            && batch::apply(&list.totals, limits, bases, values)
+            && batch::apply(list.totals, limits, bases, values)
         {
             return Ok(0);
         }

@@ -1,5 +1,7 @@
 //! Chooses wider vectors at run time. This is the crate's only unsafe code.
 
+#![allow(unsafe_code, reason = "a target-feature function has no safe caller")]
+
 /// Runs `work`, compiled for AVX where the processor has it. `work` must be inlined to gain.
 ///
 /// AVX has no fused multiply-add, so the bits are the same either way.
@@ -12,7 +14,6 @@ pub(crate) fn widest<R>(work: impl FnOnce() -> R) -> R {
             work()
         }
 
-        #[expect(unsafe_code, reason = "a target-feature function has no safe caller")]
         // SAFETY: `with_avx` requires only AVX, which was detected just above.
         return unsafe { with_avx(work) };
     }

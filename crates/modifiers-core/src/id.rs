@@ -44,3 +44,17 @@ handle! {
     /// A name and its metadata, from [`Calculator::add_metadata`](crate::Calculator::add_metadata).
     MetadataId, "metadata entries"
 }
+
+impl GroupId {
+    #[inline]
+    pub(crate) fn number(self) -> u16 {
+        self.0.get()
+    }
+}
+
+impl ConditionId {
+    #[inline]
+    pub(crate) fn number(self) -> u16 {
+        self.0.get()
+    }
+}

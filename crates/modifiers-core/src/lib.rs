@@ -39,6 +39,7 @@ mod key;
 mod limits;
 mod magnitude;
 mod modifier;
+mod one_pass;
 mod op;
 mod operator;
 mod recorder;

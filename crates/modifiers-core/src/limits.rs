@@ -1,5 +1,8 @@
 //! Rounding and bounds.
 
+/// From here on, every `f64` is a whole number.
+const WHOLE: f64 = (1_u64 << 52) as f64;
+
 /// A way to reach a whole number that is not fooled by binary fractions.
 ///
 /// A value within 1e-9 of a boundary, relative to its size and never more than 1e-4, is on it.
@@ -26,17 +29,20 @@ pub enum Rounding {
 
 impl Rounding {
     /// Rounds `value`. One that is not finite is returned as it is.
+    #[inline]
     pub fn apply(self, value: f64) -> f64 {
         let size = value.abs();
-        let whole = libm::trunc(size);
+        // Adding and subtracting 2^52 drops the fraction with no library call, so batches vectorise.
+        let nearest = if size < WHOLE { size + WHOLE - WHOLE } else { size };
+        let whole = if nearest > size { nearest - 1.0 } else { nearest };
         let fraction = size - whole;
         // Below 1 the tolerance stops shrinking, or what is left of 0.1 + 0.2 - 0.3 would ceil to 1.
         let tolerance = (size * 1e-9).clamp(1e-9, 1e-4);
-        let away_from_zero = match (self, value < 0.0) {
-            (Self::Nearest, _) => fraction >= 0.5 - tolerance,
-            (Self::Ceil, false) | (Self::Floor, true) => fraction > tolerance,
-            _ => fraction >= 1.0 - tolerance,
-        };
+        let (past_half, past_whole, on_next) =
+            (fraction >= 0.5 - tolerance, fraction > tolerance, fraction >= 1.0 - tolerance);
+        let negative = value < 0.0;
+        let outward = (self == Self::Ceil) & !negative | (self == Self::Floor) & negative;
+        let away_from_zero = on_next | (self == Self::Nearest) & past_half | outward & past_whole;
         let rounded = if away_from_zero { whole + 1.0 } else { whole };
         // Adding zero turns -0 into 0.
         rounded.copysign(value) + 0.0

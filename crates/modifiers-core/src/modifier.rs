@@ -18,7 +18,7 @@ use crate::{ConditionId, GroupId, MetadataId, ModifierKey, ModifierOp, ModifierV
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-// The four fields that decide whether a modifier is a plain one share a word, and one comparison.
+// The four fields that decide whether a modifier is a bare one share a word, and one comparison.
 #[repr(C)]
 pub struct Modifier<M = f64, D = ()> {
     /// The size of one stack.
@@ -190,6 +190,14 @@ impl<M, D> ModifierView for Modifier<M, D> {
 
     fn metadata(&self) -> Option<MetadataId> {
         self.metadata
+    }
+
+    fn is_bare(&self) -> bool {
+        let word = u64::from(self.stacks)
+            | u64::from(self.channel.cast_unsigned()) << 16
+            | u64::from(self.group.map_or(0, GroupId::number)) << 32
+            | u64::from(self.condition.map_or(0, ConditionId::number)) << 48;
+        word == 1
     }
 }
 

@@ -38,6 +38,7 @@ impl ModifierOp {
     }
 
     /// The operator's code.
+    #[inline]
     pub const fn code(self) -> u8 {
         match self {
             Self::Add => 0,

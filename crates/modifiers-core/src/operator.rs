@@ -110,6 +110,7 @@ impl OperatorRegistry {
     }
 
     /// Merges the built-in operators with the custom ones.
+    #[inline]
     pub(crate) fn in_order(
         &self,
         rule: PercentRule,
@@ -169,6 +170,7 @@ impl Operator for BuiltIn {
         }
     }
 
+    #[inline]
     fn priority(&self) -> i32 {
         match self {
             Self::Override => 0,

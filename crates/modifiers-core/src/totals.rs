@@ -1,6 +1,6 @@
 //! The arithmetic of one channel, which every path through the calculator shares.
 
-use crate::{Magnitude, ModifierOp, ModifierResult, ModifierView};
+use crate::{ModifierOp, ModifierResult};
 
 /// How the percentages in a channel combine.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -45,7 +45,22 @@ impl Totals {
         }
     }
 
-    /// Adds this channel to the sums that a result reports.
+    /// Takes in one modifier. Returns false, having done nothing, if its operator has no total.
+    #[inline]
+    pub(crate) fn include(&mut self, op: ModifierOp, size: f64) -> bool {
+        match op {
+            ModifierOp::Add => self.add += size,
+            ModifierOp::Mul => self.mul *= size,
+            ModifierOp::PercentAdd if self.rule == PercentRule::Compounded => {
+                self.percent *= 1.0 + size
+            }
+            ModifierOp::PercentAdd => self.percent += size,
+            _ => return false,
+        }
+        true
+    }
+
+    /// Adds a channel to the sums that a result reports.
     #[inline]
     pub(crate) fn merge(&mut self, other: &Self) {
         self.add += other.add;
@@ -72,59 +87,28 @@ impl Totals {
     }
 }
 
-/// A list that one pass reduces: single stacks of fixed, finite numbers with built-in operators,
-/// in channel 0, with no group or condition.
-pub(crate) struct PlainList {
-    pub(crate) totals: Totals,
-    pub(crate) override_value: Option<f64>,
-    pub(crate) count: usize,
+/// The size of `stacks` copies of a modifier, taken as one. A custom one must be additive.
+#[inline]
+pub(crate) fn stacked(op: ModifierOp, rule: PercentRule, one: f64, stacks: u32) -> f64 {
+    match op {
+        _ if stacks == 1 => one,
+        ModifierOp::Override => one,
+        ModifierOp::Mul => power(one, stacks),
+        ModifierOp::PercentAdd if rule == PercentRule::Compounded => power(1.0 + one, stacks) - 1.0,
+        _ => one * f64::from(stacks),
+    }
 }
 
-impl PlainList {
-    /// Reduces the list if it is a plain one. Nothing is evaluated, so giving up has no effect.
-    #[inline]
-    pub(crate) fn reduce<V, C>(
-        modifiers: impl Iterator<Item = V>,
-        rule: PercentRule,
-    ) -> Option<Self>
-    where
-        V: ModifierView<Magnitude: Magnitude<C>>,
-        C: ?Sized,
-    {
-        let mut list = Self { totals: Totals::new(rule), override_value: None, count: 0 };
-        let mut priority = i32::MIN;
-        for modifier in modifiers {
-            let plain = (modifier.stacks() == 1)
-                & (modifier.channel() == 0)
-                & modifier.group().is_none()
-                & modifier.condition().is_none();
-            if !plain {
-                return None;
-            }
-            let magnitude = modifier.magnitude().fixed()?;
-            match modifier.op() {
-                ModifierOp::Add => list.totals.add += magnitude,
-                ModifierOp::Mul => list.totals.mul *= magnitude,
-                ModifierOp::PercentAdd if rule == PercentRule::Compounded => {
-                    list.totals.percent *= 1.0 + magnitude;
-                }
-                ModifierOp::PercentAdd => list.totals.percent += magnitude,
-                ModifierOp::Override if magnitude.is_finite() => {
-                    if modifier.priority() >= priority {
-                        priority = modifier.priority();
-                        list.override_value = Some(magnitude);
-                    }
-                }
-                _ => return None,
-            }
-            list.count += 1;
+/// `base` to the power `exponent` by squaring, which gives the same bits on every platform.
+#[inline]
+fn power(mut base: f64, mut exponent: u32) -> f64 {
+    let mut result = 1.0;
+    while exponent > 0 {
+        if exponent % 2 == 1 {
+            result *= base;
         }
-        let Totals { add, percent, mul, .. } = list.totals;
-        (add + percent + mul).is_finite().then_some(list)
+        base *= base;
+        exponent /= 2;
     }
-
-    #[inline]
-    pub(crate) fn apply(&self, input: f64) -> f64 {
-        self.override_value.unwrap_or_else(|| self.totals.apply(input))
-    }
+    result
 }

@@ -54,6 +54,16 @@ pub trait ModifierView {
     fn metadata(&self) -> Option<MetadataId> {
         None
     }
+
+    /// Lets `Modifier` answer four questions with one comparison. Not for implementing.
+    #[doc(hidden)]
+    #[inline]
+    fn is_bare(&self) -> bool {
+        (self.stacks() == 1)
+            & (self.channel() == 0)
+            & self.group().is_none()
+            & self.condition().is_none()
+    }
 }
 
 /// Forwards each method to what `self` points at.
@@ -62,7 +72,7 @@ macro_rules! forward {
         forward! {
             op -> ModifierOp, magnitude -> &Self::Magnitude, stacks -> u32, channel -> i32,
             priority -> i32, group -> Option<GroupId>, condition -> Option<ConditionId>,
-            source -> u32, metadata -> Option<MetadataId>
+            source -> u32, metadata -> Option<MetadataId>, is_bare -> bool
         }
     };
     ($($method:ident -> $type:ty),+) => {$(

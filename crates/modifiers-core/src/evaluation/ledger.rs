@@ -9,7 +9,7 @@ pub(super) struct Ledger<'l, 'r> {
     limits: &'l Limits,
     base: f64,
     /// Built-in modifiers that are yet to be applied to `values`. They wait so that a channel is
-    /// one expression, with the same bits as a plain list gives.
+    /// one expression, with the same bits as a one-pass list gives.
     pub(super) pending: Option<Totals>,
     /// The sums of the current channel, overridden or not.
     pub(super) channel: Totals,
@@ -26,6 +26,7 @@ pub(super) struct Ledger<'l, 'r> {
 }
 
 impl<'l, 'r> Ledger<'l, 'r> {
+    #[inline]
     pub(super) fn open(
         values: &'l mut [f64],
         rule: PercentRule,
@@ -119,12 +120,14 @@ impl<'l, 'r> Ledger<'l, 'r> {
         }
     }
 
+    #[inline]
     pub(super) fn flush(&mut self) {
         if let Some(totals) = self.pending.take() {
             self.commit(|value| totals.apply(value));
         }
     }
 
+    #[inline]
     pub(super) fn end_channel(&mut self) {
         self.flush();
         self.round();
@@ -134,6 +137,7 @@ impl<'l, 'r> Ledger<'l, 'r> {
     }
 
     /// Clamps the values. There is no result if the recorder ran out of room.
+    #[inline]
     pub(super) fn close(mut self) -> Option<ModifierResult> {
         if let Some(max) = self.limits.bound(self.limits.max, Rounding::Floor) {
             self.adjust(StepKind::Max, |value| if value > max { max } else { value });
@@ -153,6 +157,7 @@ impl<'l, 'r> Ledger<'l, 'r> {
         })
     }
 
+    #[inline]
     fn round(&mut self) {
         if let Some(rounding) = self.limits.rounding {
             self.adjust(StepKind::Rounding, |value| rounding.apply(value));

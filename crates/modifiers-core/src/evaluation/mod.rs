@@ -69,7 +69,9 @@ where
             if modifier.channel() > channel {
                 keep_least(&mut next, modifier.channel());
             } else if modifier.channel() == channel {
-                if self.calculator.operators().get(op).is_none() {
+                if matches!(op, ModifierOp::Custom(_))
+                    && self.calculator.operators().get(op).is_none()
+                {
                     return Err(ModifierError::UnknownOperator { index, op });
                 }
                 present.insert(op);
@@ -111,6 +113,12 @@ where
             }
             if modifier.group() == group {
                 let record = read(self.calculator, index, &modifier, self.context)?;
+                if let (None, ModifierOutcome::Counted, Some(one)) =
+                    (group, record.outcome, record.magnitude)
+                    && stage.absorb(one, record.stacks)
+                {
+                    continue;
+                }
                 if let Some(member) = stage.admit(record, modifier.priority()) {
                     offer(stage, member);
                 }
@@ -123,7 +131,7 @@ where
 }
 
 /// Evaluates a modifier's magnitude, if it takes part at all.
-#[inline]
+#[inline(always)]
 pub(crate) fn read<C: ModifierContext + ?Sized, E>(
     calculator: &Calculator,
     index: usize,

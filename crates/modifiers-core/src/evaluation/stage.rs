@@ -1,7 +1,7 @@
 //! The modifiers of one operator in one channel, folded into the value.
 
 use super::{Ledger, Member};
-use crate::totals::Totals;
+use crate::totals::{Totals, stacked};
 use crate::{ModifierOp, ModifierOutcome, Operator, PercentRule, RecordedModifier, StepKind};
 
 pub(super) struct Stage<'s, 'l, 'r> {
@@ -31,6 +31,7 @@ enum Fold {
 }
 
 impl<'s, 'l, 'r> Stage<'s, 'l, 'r> {
+    #[inline]
     pub(super) fn begin(
         ledger: &'s mut Ledger<'l, 'r>,
         op: ModifierOp,
@@ -65,13 +66,38 @@ impl<'s, 'l, 'r> Stage<'s, 'l, 'r> {
     }
 
     /// The size that changes nothing.
+    #[inline]
     pub(super) fn neutral(&self) -> f64 {
         if self.fold == Fold::Product { 1.0 } else { 0.0 }
     }
 
     /// The size of two members taken as one.
+    #[inline]
     pub(super) fn join(&self, a: f64, b: f64) -> f64 {
         if self.fold == Fold::Product { a * b } else { a + b }
+    }
+
+    /// The size of a modifier with all its stacks.
+    #[inline]
+    fn size(&self, one: f64, stacks: u32) -> f64 {
+        if self.is_arithmetic() {
+            stacked(self.op, self.ledger.channel.rule, one, stacks)
+        } else {
+            one
+        }
+    }
+
+    /// Does what `admit` and `accept` would for a modifier in no group, if all it needs is to join
+    /// the total. Returns whether it did.
+    #[inline]
+    pub(super) fn absorb(&mut self, one: f64, stacks: u32) -> bool {
+        let size = self.size(one, stacks);
+        let simple = self.is_arithmetic() && !self.ledger.is_recording() && self.fits(size);
+        if simple {
+            self.include(size);
+            self.ledger.count += 1;
+        }
+        simple
     }
 
     /// Works out a modifier's size, or records why it takes no part.
@@ -81,12 +107,7 @@ impl<'s, 'l, 'r> Stage<'s, 'l, 'r> {
             self.ledger.record(StepKind::Modifier(record), self.ledger.shown());
             return None;
         };
-        let size = match (self.fold, record.stacks) {
-            (_, 1) | (Fold::Sequence | Fold::Terminal, _) => one,
-            (Fold::Sum, stacks) => one * f64::from(stacks),
-            (Fold::Product, stacks) => power(one, stacks),
-            (Fold::Compound, stacks) => power(1.0 + one, stacks) - 1.0,
-        };
+        let size = self.size(one, record.stacks);
         let member = Member { record, priority, size };
         self.ledger.count += 1;
         if !size.is_finite() {
@@ -159,6 +180,7 @@ impl<'s, 'l, 'r> Stage<'s, 'l, 'r> {
         }
     }
 
+    #[inline]
     pub(super) fn finish(mut self) {
         if let Some(winner) = self.winner {
             self.apply(winner, 1);
@@ -232,14 +254,17 @@ impl<'s, 'l, 'r> Stage<'s, 'l, 'r> {
         }
     }
 
+    #[inline]
     fn is_summed_percent(&self) -> bool {
         self.op == ModifierOp::PercentAdd && self.ledger.channel.rule == PercentRule::Summed
     }
 
+    #[inline]
     fn pending_with(&self, total: f64) -> Totals {
         self.stored_in(self.ledger.pending.unwrap_or(Totals::new(self.ledger.channel.rule)), total)
     }
 
+    #[inline]
     fn stored_in(&self, totals: Totals, total: f64) -> Totals {
         match self.op {
             ModifierOp::Add => Totals { add: total, ..totals },
@@ -248,17 +273,4 @@ impl<'s, 'l, 'r> Stage<'s, 'l, 'r> {
             _ => totals,
         }
     }
-}
-
-/// `base` to the power `exponent` by squaring, which gives the same bits on every platform.
-fn power(mut base: f64, mut exponent: u32) -> f64 {
-    let mut result = 1.0;
-    while exponent > 0 {
-        if exponent % 2 == 1 {
-            result *= base;
-        }
-        base *= base;
-        exponent /= 2;
-    }
-    result
 }
