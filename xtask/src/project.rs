@@ -24,6 +24,7 @@ pub(crate) const UNSAFE_MODULES: &[&str] = &[
     "crates/ecs-query/src/typed/slices.rs",
     "crates/ecs-query/src/typed/spread.rs",
     "crates/ecs-query/src/typed/world.rs",
+    "crates/modifiers-core/src/dispatch.rs",
 ];
 
 /// Cargo workspaces besides the main one. They have heavy dependencies, so `ci` only checks their format.
