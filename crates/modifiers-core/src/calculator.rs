@@ -67,7 +67,7 @@ impl Calculator {
     /// # Errors
     /// If a magnitude fails, or a modifier names an operator, group or condition that this
     /// calculator lacks, or is in a group that cannot hold its operator.
-    #[inline]
+    #[inline(always)]
     pub fn calculate<V, C, E>(
         &self,
         modifiers: impl IntoIterator<Item = V, IntoIter: Clone>,
@@ -85,7 +85,7 @@ impl Calculator {
     ///
     /// # Errors
     /// As for [`calculate`](Self::calculate).
-    #[inline]
+    #[inline(always)]
     pub fn calculate_within<V, C, E>(
         &self,
         modifiers: impl IntoIterator<Item = V, IntoIter: Clone>,

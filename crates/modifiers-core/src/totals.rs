@@ -52,7 +52,7 @@ impl Totals {
             ModifierOp::Add => self.add += size,
             ModifierOp::Mul => self.mul *= size,
             ModifierOp::PercentAdd if self.rule == PercentRule::Compounded => {
-                self.percent *= 1.0 + size
+                self.percent *= 1.0 + size;
             }
             ModifierOp::PercentAdd => self.percent += size,
             _ => return false,

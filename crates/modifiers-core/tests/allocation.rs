@@ -31,9 +31,9 @@ fn no_way_of_calculating_allocates() {
             calculator.calculate_batch(list, &[10.0; 64], &(), &limits, &mut values).unwrap();
             assert_eq!(values, [expected; 64]);
         }
-        assert!(BoolHandler.resolve(&calculator, &plain, false, &()).unwrap().value);
+        assert!(BoolHandler.resolve(&calculator, plain, false, &()).unwrap().value);
         assert_eq!(
-            IntegerHandler::default().resolve(&calculator, &grouped, 10, &()).unwrap().value,
+            IntegerHandler::default().resolve(&calculator, grouped, 10, &()).unwrap().value,
             12
         );
     });

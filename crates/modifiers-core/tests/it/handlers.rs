@@ -171,7 +171,7 @@ fn a_handler_says_why_each_modifier_did_not_count() {
     ];
     let mut outcomes = [None; 5];
     let result = Text.explain(&calculator, list, String::new(), &(), |seen| {
-        outcomes[seen.index] = Some(seen.outcome)
+        outcomes[seen.index] = Some(seen.outcome);
     });
     assert_eq!(result.unwrap().value, "newer!");
     assert_eq!(outcomes, [Overridden, Counted, Inactive, Counted, Outranked].map(Some));

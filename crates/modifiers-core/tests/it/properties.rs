@@ -135,7 +135,7 @@ impl Case {
             match group.and_then(|group| self.calculator.group(group)) {
                 Some(GroupRule::Highest) => counted.extend(members.last()),
                 Some(GroupRule::Lowest) => {
-                    counted.extend(members.iter().rfind(|member| member.0 == members[0].0))
+                    counted.extend(members.iter().rfind(|member| member.0 == members[0].0));
                 }
                 Some(GroupRule::Capped { min, max }) => {
                     let total: f64 = if op == Mul { sizes.product() } else { sizes.sum() };
