@@ -1,0 +1,110 @@
+//! A set of small numbers.
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+
+/// The first 64 members are inline, which is all that most rules need.
+#[derive(Debug, Default)]
+pub struct Bits {
+    low: u64,
+    high: Option<Box<High>>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct High(Vec<u64>);
+
+impl Bits {
+    #[inline]
+    pub fn contains(&self, member: u16) -> bool {
+        let word = match usize::from(member / 64).checked_sub(1) {
+            None => self.low,
+            Some(word) => self.high().get(word).copied().unwrap_or(0),
+        };
+        word >> (member % 64) & 1 == 1
+    }
+
+    pub fn contains_any(&self, members: &[u16]) -> Option<u16> {
+        members.iter().copied().find(|&member| self.contains(member))
+    }
+
+    #[inline]
+    pub fn insert(&mut self, member: u16) {
+        if member < 64 { self.low |= 1 << member } else { self.insert_high(member) }
+    }
+
+    #[inline]
+    pub fn insert_all(&mut self, members: &[u16]) {
+        members.iter().for_each(|&member| self.insert(member));
+    }
+
+    #[inline]
+    pub(crate) fn insert_low(&mut self, mask: u64) {
+        self.low |= mask;
+    }
+
+    #[inline]
+    pub fn clear(&mut self) {
+        self.low = 0;
+        if let Some(high) = &mut self.high {
+            high.0.clear();
+        }
+    }
+
+    #[inline]
+    pub(crate) fn first(&self) -> Option<u16> {
+        if self.low != 0 {
+            return Some(self.low.trailing_zeros() as u16);
+        }
+        let (index, word) = self.high().iter().enumerate().find(|(_, word)| **word != 0)?;
+        Some((index as u16 + 1) * 64 + word.trailing_zeros() as u16)
+    }
+
+    #[inline]
+    pub(crate) fn pop_first(&mut self) -> Option<u16> {
+        let first = self.first()?;
+        let word = match &mut self.high {
+            Some(high) if first >= 64 => &mut high.0[usize::from(first / 64) - 1],
+            _ => &mut self.low,
+        };
+        *word &= *word - 1;
+        Some(first)
+    }
+
+    #[cold]
+    fn insert_high(&mut self, member: u16) {
+        let words = &mut self.high.get_or_insert_default().0;
+        let count = usize::from(member / 64);
+        words.resize(count.max(words.len()), 0);
+        words[count - 1] |= 1 << (member % 64);
+    }
+
+    #[inline]
+    fn high(&self) -> &[u64] {
+        self.high.as_ref().map_or(&[], |high| &high.0)
+    }
+}
+
+impl PartialEq for Bits {
+    fn eq(&self, other: &Self) -> bool {
+        let (ours, theirs) = (self.high(), other.high());
+        let word = |words: &[u64], index: usize| words.get(index).copied().unwrap_or(0);
+        self.low == other.low
+            && (0..ours.len().max(theirs.len())).all(|i| word(ours, i) == word(theirs, i))
+    }
+}
+
+impl Clone for Bits {
+    #[inline]
+    fn clone(&self) -> Self {
+        Self { low: self.low, high: self.high.clone() }
+    }
+
+    #[inline]
+    fn clone_from(&mut self, source: &Self) {
+        self.clear();
+        self.low = source.low;
+        if let Some(high) = &source.high {
+            self.high.get_or_insert_default().0.extend(&high.0);
+        }
+    }
+}

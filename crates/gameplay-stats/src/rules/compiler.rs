@@ -1,0 +1,440 @@
+//! Checks definitions and turns them into tables.
+
+use alloc::boxed::Box;
+use alloc::string::{String, ToString};
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+use alloc::{format, vec};
+use core::fmt::Display;
+
+use modifiers_core::{Calculator, GroupId, GroupRule, Limits, ModifierOp, TagRegistry};
+use modifiers_magnitude::{BoundFormula, Formula, FormulaName};
+
+use super::definition::StatDef;
+use super::{
+    Amount, AttributeDef, Details, EnumDef, Node, Role, RuleErrors, RuleIssue, RuleIssueKind,
+    RuleLocation, StatKind, StatRules, StatRulesBuilder, Tables, Template, sort_graph,
+};
+use crate::names::{Names, normalized};
+use crate::{NameKind, StatError, StatValue, Stats, UnknownName};
+
+/// Rules being compiled. It goes on past an error, with a stand-in for the faulty part, so that
+/// one build reports them all.
+#[derive(Debug)]
+pub struct Compiler {
+    tables: Tables,
+    tag_registry: TagRegistry,
+    /// Which cell reads which, and where it says so.
+    edges: Vec<(usize, usize)>,
+    edge_locations: Vec<Option<RuleLocation>>,
+    errors: Vec<RuleIssue>,
+}
+
+impl Compiler {
+    pub fn new(rules: &StatRulesBuilder) -> Self {
+        let tables = Tables {
+            names: Names::new(NameKind::Stat),
+            nodes: Vec::new(),
+            by_rank: Vec::new(),
+            initial: Box::default(),
+            calculator: Calculator::new(),
+            group_names: Names::new(NameKind::Group),
+            groups: Vec::new(),
+            tags: Names::new(NameKind::Tag),
+            lineages: Vec::new(),
+            templates: Vec::new(),
+            details: Vec::new(),
+            warnings: Vec::new(),
+        };
+        let (edges, edge_locations, errors) = Default::default();
+        let tag_registry = TagRegistry::new();
+        let mut this = Self { tables, tag_registry, edges, edge_locations, errors };
+        let declared: Vec<_> =
+            rules.stats.iter().filter_map(|(name, def)| this.declare(name, def)).collect();
+        for (stat, (def, at)) in declared.iter().enumerate() {
+            this.define(stat as u16, def, at);
+        }
+        for (name, rule) in &rules.groups {
+            this.define_group(name, rule);
+        }
+        for name in &rules.tags {
+            this.tag(name, &RuleLocation::new(NameKind::Tag, name));
+        }
+        this
+    }
+
+    pub fn error(&mut self, at: &RuleLocation, kind: impl Into<RuleIssueKind>) {
+        if !self.is_full() {
+            self.errors.push(RuleIssue { location: at.clone(), kind: kind.into() });
+        }
+    }
+
+    pub fn invalid(&mut self, at: &RuleLocation, message: impl Display) {
+        self.error(at, RuleIssueKind::Invalid(message.to_string()));
+    }
+
+    pub fn warn(&mut self, at: &RuleLocation, kind: RuleIssueKind) {
+        self.tables.warnings.push(RuleIssue { location: at.clone(), kind });
+    }
+
+    /// Whether further errors are dropped, and so not worth a search for the nearest name.
+    pub fn is_full(&self) -> bool {
+        self.errors.len() >= RuleErrors::LIMIT
+    }
+
+    pub fn tags(&self) -> &Names {
+        &self.tables.tags
+    }
+
+    pub fn groups(&self) -> &Names {
+        &self.tables.group_names
+    }
+
+    pub fn lineage(&self, tag: u16) -> &[u16] {
+        &self.tables.lineages[usize::from(tag)]
+    }
+
+    pub fn kind(&self, stat: u16) -> StatKind {
+        self.tables.kind(stat)
+    }
+
+    pub fn template_count(&self) -> u32 {
+        self.tables.templates.len() as u32
+    }
+
+    pub fn add_template(&mut self, template: Template) {
+        self.tables.templates.push(template);
+    }
+
+    pub fn stat(&mut self, name: &str, at: &RuleLocation) -> Option<u16> {
+        let stat = self.tables.names.find(name);
+        if stat.is_none() && !self.is_full() {
+            self.error(at, RuleIssueKind::Unknown(self.tables.names.unknown(name)));
+        }
+        stat
+    }
+
+    /// A stat that must be of one of these kinds, which `needed` puts in words.
+    pub fn stat_among(
+        &mut self,
+        name: &str,
+        kinds: &[StatKind],
+        needed: &'static str,
+        at: &RuleLocation,
+    ) -> Option<u16> {
+        let stat = self.stat(name, at)?;
+        self.check(at, |tables| match kinds.contains(&tables.kind(stat)) {
+            true => Ok(stat),
+            false => Err(tables.wrong_kind(stat, needed)),
+        })
+    }
+
+    pub fn check_op(&mut self, stat: u16, op: ModifierOp, at: &RuleLocation) -> Option<()> {
+        self.check(at, |tables| tables.check_op(stat, op))
+    }
+
+    pub fn group(&mut self, name: &str, op: ModifierOp, at: &RuleLocation) -> Option<GroupId> {
+        self.check(at, |tables| tables.group(name, op))
+    }
+
+    pub fn variant(&mut self, stat: u16, name: &str, at: &RuleLocation) -> Option<f64> {
+        self.check(at, |tables| tables.number(stat, StatValue::Variant(name)))
+    }
+
+    /// Numbers a tag and its parents.
+    pub fn tag(&mut self, name: &str, at: &RuleLocation) -> Option<u16> {
+        if let Some(tag) = self.tables.tags.find(name) {
+            return Some(tag);
+        }
+        self.has_room(self.tables.tags.count(), "tags", at)?;
+        let name = normalized(name);
+        self.tag_registry.register(&name).map_err(|error| self.invalid(at, error)).ok()?;
+        let mut lineage = Vec::new();
+        for end in name.match_indices('.').map(|(dot, _)| dot).chain([name.len()]) {
+            let tag = self.tables.tags.insert(&name[..end]);
+            lineage.push(tag.unwrap_or_else(|known| known));
+            if tag.is_ok() {
+                self.tables.lineages.push(lineage.as_slice().into());
+            }
+        }
+        lineage.pop()
+    }
+
+    pub fn has_room(&mut self, count: u16, what: &str, at: &RuleLocation) -> Option<()> {
+        let limit = StatRules::MAX_STATS;
+        if usize::from(count) >= limit {
+            self.invalid(at, format_args!("too many {what}: the limit is {limit}"));
+            return None;
+        }
+        Some(())
+    }
+
+    /// The cell of `strength` or `base.strength`.
+    pub fn cell(&mut self, name: &str, at: &RuleLocation) -> Option<u16> {
+        let Some(name) = name.strip_prefix("base.") else { return self.stat(name, at) };
+        let kinds = [StatKind::Attribute, StatKind::Flag, StatKind::Enum];
+        let stat = self.stat_among(name, &kinds, "an attribute, since a pool has no base", at)?;
+        let cell = self.tables.details(stat).base_cell;
+        let cell = cell.unwrap_or_else(|| self.add_node(Role::BaseOf(stat)));
+        self.tables.details[usize::from(stat)].base_cell = Some(cell);
+        Some(cell)
+    }
+
+    /// Notes that the value of `reader` follows from `cell`.
+    pub fn depend(&mut self, reader: u16, cell: u16, at: Option<&RuleLocation>) {
+        self.edges.push((reader.into(), cell.into()));
+        self.edge_locations.push(at.cloned());
+    }
+
+    /// Compiles an amount. `slot_of` reports each name that it cannot bind.
+    pub fn formula<S: Copy>(
+        &mut self,
+        amount: &Amount,
+        at: &RuleLocation,
+        mut slot_of: impl FnMut(&mut Self, &FormulaName, &RuleLocation) -> Option<S>,
+    ) -> BoundFormula<S> {
+        let compiled = match amount {
+            Amount::Number(number) => self.finite(*number, at).map(BoundFormula::from),
+            Amount::Formula(text) => Formula::parse(text)
+                .map_err(|error| self.invalid(&at.within(error.span()), error.message()))
+                .ok()
+                .and_then(|formula| {
+                    let slot = |name: &FormulaName| slot_of(self, name, &at.within(name.span()));
+                    let slots: Vec<_> = formula.names().iter().map(slot).collect();
+                    let mut slots = slots.into_iter();
+                    formula.bind(|_| slots.next().flatten().ok_or(())).ok()
+                }),
+        };
+        compiled.unwrap_or(BoundFormula::from(0.0))
+    }
+
+    pub fn finite(&mut self, number: f64, at: &RuleLocation) -> Option<f64> {
+        if !number.is_finite() {
+            self.invalid(at, format_args!("a number must be finite, but this is {number}"));
+        }
+        number.is_finite().then_some(number)
+    }
+
+    /// Reports a name whose prefix is none of `known`.
+    pub fn unknown_prefix(&mut self, name: &FormulaName, known: &[&str], at: &RuleLocation) {
+        let known: Vec<_> =
+            known.iter().map(|prefix| format!("{prefix}.{}", name.name())).collect();
+        let known = known.iter().map(String::as_str).chain([name.name()]);
+        self.error(at, StatError::from(UnknownName::new(NameKind::Stat, name.as_str(), known)));
+    }
+
+    pub fn finish(mut self) -> Result<StatRules, RuleErrors> {
+        self.order_cells();
+        if !self.errors.is_empty() {
+            return Err(RuleErrors { errors: self.errors, warnings: self.tables.warnings });
+        }
+        // The first actor works its values out, and all others copy them.
+        let mut rules = StatRules(Arc::new(self.tables));
+        let mut first = Stats::blank(&rules);
+        first.settle(&mut ());
+        let faulty: Vec<_> = first.not_finite_stats().collect();
+        let initial = first.into_cells();
+        let tables = Arc::make_mut(&mut rules.0);
+        tables.initial = initial;
+        for stat in faulty {
+            let location = RuleLocation::new(tables.name_kind(stat), tables.names.name(stat));
+            tables.warnings.push(RuleIssue { location, kind: RuleIssueKind::NotFiniteAtStart });
+        }
+        Ok(rules)
+    }
+
+    fn check<T>(
+        &mut self,
+        at: &RuleLocation,
+        check: impl FnOnce(&Tables) -> Result<T, StatError>,
+    ) -> Option<T> {
+        if self.is_full() {
+            return None;
+        }
+        check(&self.tables).map_err(|error| self.error(at, error)).ok()
+    }
+
+    fn add_node(&mut self, role: Role) -> u16 {
+        self.tables.nodes.push(Node {
+            role,
+            rank: 0,
+            readers_low: 0,
+            readers_high: Box::default(),
+            formula: 0.0.into(),
+            limits: Limits::NONE,
+            live_bounds: None,
+        });
+        (self.tables.nodes.len() - 1) as u16
+    }
+
+    fn declare<'d>(&mut self, name: &str, def: &'d StatDef) -> Option<(&'d StatDef, RuleLocation)> {
+        let (kind, role) = match def {
+            StatDef::Attribute(_) => (NameKind::Attribute, Role::Attribute),
+            StatDef::Flag(_) => (NameKind::Flag, Role::Flag),
+            StatDef::Enum(_) => (NameKind::Enum, Role::Enum),
+            StatDef::Pool(pool) => {
+                (NameKind::Pool, Role::Pool { max: 0, policy: pool.on_max_change })
+            }
+        };
+        let at = RuleLocation::new(kind, name);
+        self.has_room(self.tables.names.count(), "attributes and pools", &at)?;
+        if name.is_empty() || name.contains('.') {
+            self.invalid(&at, "a name cannot be empty or have a dot");
+        } else if ["level", "source", "base"].contains(&name) {
+            self.invalid(&at, format_args!("`{name}` has a meaning of its own in formulas"));
+        }
+        if let Err(first) = self.tables.names.insert(name) {
+            let first = self.tables.name_kind(first);
+            self.error(&at, RuleIssueKind::Duplicate { name: name.into(), first });
+            return None;
+        }
+        self.add_node(role);
+        self.tables.details.push(Details::default());
+        Some((def, at))
+    }
+
+    fn define(&mut self, stat: u16, def: &StatDef, at: &RuleLocation) {
+        match def {
+            StatDef::Attribute(attribute) => self.define_attribute(stat, attribute, at),
+            StatDef::Flag(base) => self.set_formula(stat, base, &at.field("base")),
+            StatDef::Enum(values) => self.define_enum(stat, values, at),
+            StatDef::Pool(pool) => {
+                let max = self.add_node(Role::MaxOf(stat));
+                let policy = pool.on_max_change;
+                self.tables.nodes[usize::from(stat)].role = Role::Pool { max, policy };
+                self.depend(stat, max, None);
+                self.set_formula(max, &pool.max, &at.field("max"));
+            }
+        }
+    }
+
+    fn define_attribute(&mut self, stat: u16, def: &AttributeDef, at: &RuleLocation) {
+        if let Some(base) = &def.base {
+            self.set_formula(stat, base, &at.field("base"));
+        }
+        let bounds = [(&def.min, "min"), (&def.max, "max")]
+            .map(|(bound, field)| Some(self.own_formula(stat, bound.as_ref()?, &at.field(field))));
+        let constant = |bound: &BoundFormula<u16>| bound.as_constant().filter(|n| n.is_finite());
+        let node = &mut self.tables.nodes[usize::from(stat)];
+        node.limits.rounding = def.round;
+        if bounds.iter().flatten().all(|bound| constant(bound).is_some()) {
+            [node.limits.min, node.limits.max] = bounds.map(|bound| constant(&bound?));
+        } else {
+            node.live_bounds = Some(Box::new(bounds));
+        }
+    }
+
+    fn define_enum(&mut self, stat: u16, def: &EnumDef, at: &RuleLocation) {
+        let mut variants = Names::new(NameKind::Variant);
+        for (index, name) in def.values.iter().enumerate() {
+            let at = at.item("values", index);
+            if self.has_room(variants.count(), "values", &at).is_some()
+                && variants.insert(name).is_err()
+            {
+                let first = NameKind::Variant;
+                self.error(&at, RuleIssueKind::Duplicate { name: name.clone(), first });
+            }
+        }
+        if def.values.is_empty() {
+            self.invalid(&at.field("values"), "an enum needs at least one value");
+        }
+        self.tables.details[usize::from(stat)].variants = Some(variants);
+        let base = def.base.as_ref().and_then(|base| self.variant(stat, base, &at.field("base")));
+        self.tables.nodes[usize::from(stat)].formula = base.unwrap_or(0.0).into();
+    }
+
+    fn define_group(&mut self, name: &str, rule: &GroupRule) -> Option<()> {
+        let at = RuleLocation::new(NameKind::Group, name);
+        self.has_room(self.tables.group_names.count(), "groups", &at)?;
+        if self.tables.group_names.insert(name).is_err() {
+            self.error(&at, RuleIssueKind::Duplicate { name: name.into(), first: NameKind::Group });
+            return None;
+        }
+        let group = self.tables.calculator.add_group(rule.clone()).or_else(|error| {
+            self.invalid(&at, error);
+            self.tables.calculator.add_group(GroupRule::Highest)
+        });
+        self.tables.groups.extend(group);
+        Some(())
+    }
+
+    fn set_formula(&mut self, cell: u16, amount: &Amount, at: &RuleLocation) {
+        self.tables.nodes[usize::from(cell)].formula = self.own_formula(cell, amount, at);
+        if let Amount::Formula(text) = amount {
+            let stat = self.tables.stat_of(cell);
+            self.tables.details[usize::from(stat)].text = Some(text.as_str().into());
+        }
+    }
+
+    /// Compiles a formula that reads only the actor's own stats.
+    fn own_formula(
+        &mut self,
+        reader: u16,
+        amount: &Amount,
+        at: &RuleLocation,
+    ) -> BoundFormula<u16> {
+        self.formula(amount, at, |this, name, at| {
+            match (name.prefix(), name.name()) {
+                (None, "level") | (Some("source" | "caller"), _) => {
+                    this.invalid(at, format_args!("`{name}` has a meaning only in an effect"));
+                }
+                (None | Some("base"), _) => {
+                    let cell = this.cell(name.as_str(), at)?;
+                    this.depend(reader, cell, Some(at));
+                    return Some(cell);
+                }
+                _ => this.unknown_prefix(name, &["base"], at),
+            }
+            None
+        })
+    }
+
+    fn order_cells(&mut self) {
+        // A cell that holds a base reads what the base's formula reads.
+        for edge in 0..self.edges.len() {
+            let (reader, cell) = self.edges[edge];
+            let base = self.tables.details.get(reader).and_then(|details| details.base_cell);
+            let in_base = |at: &&RuleLocation| at.path == [super::RuleStep::Field("base")];
+            if let Some(base) = base
+                && let Some(at) = self.edge_locations[edge].as_ref().filter(in_base).cloned()
+            {
+                self.depend(base, cell as u16, Some(&at));
+            }
+        }
+        let (order, cycles) = sort_graph(self.tables.nodes.len(), &self.edges);
+        cycles.iter().for_each(|cycle| self.report_cycle(cycle));
+        let nodes = &mut self.tables.nodes;
+        for (rank, &cell) in order.iter().enumerate() {
+            nodes[cell].rank = rank as u16;
+            self.tables.by_rank.push(cell as u16);
+        }
+        let mut readers = vec![Vec::new(); nodes.len()];
+        for &(reader, cell) in &self.edges {
+            match nodes[reader].rank {
+                rank @ ..64 => nodes[cell].readers_low |= 1 << rank,
+                rank => readers[cell].push(rank),
+            }
+        }
+        for (node, mut ranks) in nodes.iter_mut().zip(readers) {
+            ranks.sort_unstable();
+            ranks.dedup();
+            node.readers_high = ranks.into();
+        }
+    }
+
+    fn report_cycle(&mut self, cycle: &[usize]) {
+        let written = || cycle.iter().filter(|&&edge| self.edge_locations[edge].is_some());
+        let name = |&edge: &usize| {
+            let cell = self.edges[edge].0 as u16;
+            let is_base = matches!(self.tables.node(cell).role, Role::BaseOf(_));
+            let name = self.tables.names.name(self.tables.stat_of(cell));
+            format!("{}{name}", if is_base { "base." } else { "" })
+        };
+        let path = written().chain(written().take(1)).map(name).collect();
+        // An effect that closes a cycle is a likelier culprit than the attributes in it.
+        let locations = written().filter_map(|&edge| self.edge_locations[edge].as_ref());
+        if let Some(at) = locations.min_by_key(|at| at.kind != NameKind::Effect).cloned() {
+            self.error(&at, RuleIssueKind::Cycle(path));
+        }
+    }
+}

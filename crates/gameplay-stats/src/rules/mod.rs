@@ -1,0 +1,306 @@
+//! The rules that actors share.
+
+mod compiler;
+mod definition;
+mod graph;
+mod issue;
+mod program;
+
+use alloc::boxed::Box;
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+use core::fmt;
+
+pub use compiler::Compiler;
+pub use definition::{Amount, AttributeDef, EnumDef, MaxChange, PoolDef, StatRulesBuilder};
+pub use graph::sort_graph;
+pub use issue::{RuleErrors, RuleIssue, RuleIssueKind, RuleLocation, RuleStep};
+use modifiers_core::{Calculator, GroupId, Limits, ModifierOp};
+use modifiers_magnitude::BoundFormula;
+pub use program::{Conditions, Inputs, Program, Slot, Stage, Template};
+
+use crate::names::{Names, normalized};
+use crate::stats::Cell;
+use crate::{NameKind, NameOrId, StatError, StatId, StatValue, Tag, UnknownName};
+
+/// Which stats exist and how they follow from one another. Cloning shares them.
+#[derive(Clone)]
+pub struct StatRules(pub(crate) Arc<Tables>);
+
+/// What a stat is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum StatKind {
+    /// A number that modifiers act on.
+    Attribute,
+    /// A quantity between 0 and a max.
+    Pool,
+    /// On or off.
+    Flag,
+    /// One of several named values.
+    Enum,
+}
+
+/// An actor has a cell for each stat, in the order of definition. After those come a cell for each
+/// pool's max, and one for each base that a formula reads.
+#[derive(Clone, Debug)]
+pub(crate) struct Tables {
+    pub(crate) names: Names,
+    /// By cell.
+    pub(crate) nodes: Vec<Node>,
+    /// The cells in dependency order.
+    pub(crate) by_rank: Vec<u16>,
+    /// The cells of a new actor.
+    pub(crate) initial: Box<[Cell]>,
+    pub(crate) calculator: Calculator,
+    pub(crate) group_names: Names,
+    pub(crate) groups: Vec<GroupId>,
+    pub(crate) tags: Names,
+    /// By tag: itself and its parents.
+    pub(crate) lineages: Vec<Box<[u16]>>,
+    pub(crate) templates: Vec<Template>,
+    /// By stat.
+    pub(crate) details: Vec<Details>,
+    pub(crate) warnings: Vec<RuleIssue>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Node {
+    pub(crate) role: Role,
+    pub(crate) rank: u16,
+    /// The ranks of the cells that read this one: below 64 as a mask, and the rest listed.
+    pub(crate) readers_low: u64,
+    pub(crate) readers_high: Box<[u16]>,
+    /// The base, or a pool's max.
+    pub(crate) formula: BoundFormula<u16>,
+    /// The rounding, and the bounds that are constant.
+    pub(crate) limits: Limits,
+    pub(crate) live_bounds: Option<Box<[Option<BoundFormula<u16>>; 2]>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Role {
+    Attribute,
+    Flag,
+    Enum,
+    Pool { max: u16, policy: MaxChange },
+    MaxOf(u16),
+    BaseOf(u16),
+}
+
+/// What the hot paths do not need to know of a stat.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Details {
+    /// The formula of its base or max, as written.
+    pub(crate) text: Option<Box<str>>,
+    pub(crate) variants: Option<Names>,
+    pub(crate) base_cell: Option<u16>,
+}
+
+impl StatRules {
+    /// The most attributes, pools, flags and enums together. It is also the most groups, the most
+    /// tags, and the most values of one enum.
+    pub const MAX_STATS: usize = 32_767;
+
+    /// Starts an empty set of rules.
+    pub fn builder() -> StatRulesBuilder {
+        StatRulesBuilder::default()
+    }
+
+    /// The handle of a stat.
+    ///
+    /// # Errors
+    /// If there is none of that name.
+    pub fn stat(&self, name: &str) -> Result<StatId, UnknownName> {
+        Ok(self.stat_id(self.index(name)?))
+    }
+
+    /// The handle of a tag.
+    ///
+    /// # Errors
+    /// If the rules neither declare nor mention it.
+    pub fn tag(&self, name: &str) -> Result<Tag, UnknownName> {
+        Ok(self.tag_id(self.0.tags.resolve(NameOrId::<Tag>::Name(name))?))
+    }
+
+    /// Every stat with its name and kind, in the order of definition.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (StatId, &str, StatKind)> {
+        (0..self.0.names.count()).map(|i| (self.stat_id(i), self.0.names.name(i), self.0.kind(i)))
+    }
+
+    /// A stat's kind.
+    ///
+    /// # Errors
+    /// If there is no such stat.
+    pub fn kind<'a>(&self, stat: impl Into<NameOrId<'a, StatId>>) -> Result<StatKind, UnknownName> {
+        Ok(self.0.kind(self.index(stat)?))
+    }
+
+    /// A stat's name, if these rules have it.
+    pub fn stat_name(&self, stat: StatId) -> Option<&str> {
+        Some(self.0.names.name(self.0.names.find_id(stat.0)?))
+    }
+
+    /// A tag's name, if these rules have it.
+    pub fn tag_name(&self, tag: Tag) -> Option<&str> {
+        Some(self.0.tags.name(self.0.tags.find_id(tag.0)?))
+    }
+
+    /// What is probably a mistake in these rules, but did not stop them from being built.
+    pub fn warnings(&self) -> &[RuleIssue] {
+        &self.0.warnings
+    }
+}
+
+#[doc(hidden)]
+impl StatRules {
+    #[inline]
+    pub fn index<'a>(&self, stat: impl Into<NameOrId<'a, StatId>>) -> Result<u16, UnknownName> {
+        self.0.names.resolve(stat.into())
+    }
+
+    #[inline]
+    pub fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    #[inline]
+    pub fn stat_id(&self, stat: u16) -> StatId {
+        StatId(self.0.names.id(stat))
+    }
+
+    pub fn tag_id(&self, tag: u16) -> Tag {
+        Tag(self.0.tags.id(tag))
+    }
+
+    #[inline]
+    pub fn stat_names(&self) -> &Names {
+        &self.0.names
+    }
+
+    pub fn tag_names(&self) -> &Names {
+        &self.0.tags
+    }
+
+    #[inline]
+    pub fn is_pool(&self, cell: u16) -> bool {
+        matches!(self.0.node(cell).role, Role::Pool { .. })
+    }
+
+    /// The stat that a cell belongs to.
+    pub fn stat_of(&self, cell: u16) -> u16 {
+        self.0.stat_of(cell)
+    }
+}
+
+impl Tables {
+    #[inline]
+    pub(crate) fn node(&self, cell: u16) -> &Node {
+        &self.nodes[usize::from(cell)]
+    }
+
+    pub(crate) fn details(&self, stat: u16) -> &Details {
+        &self.details[usize::from(stat)]
+    }
+
+    pub(crate) fn stat_of(&self, cell: u16) -> u16 {
+        match self.node(cell).role {
+            Role::MaxOf(stat) | Role::BaseOf(stat) => stat,
+            _ => cell,
+        }
+    }
+
+    pub(crate) fn kind(&self, stat: u16) -> StatKind {
+        match self.node(stat).role {
+            Role::Pool { .. } => StatKind::Pool,
+            Role::Flag => StatKind::Flag,
+            Role::Enum => StatKind::Enum,
+            _ => StatKind::Attribute,
+        }
+    }
+
+    pub(crate) fn name_kind(&self, stat: u16) -> NameKind {
+        match self.kind(stat) {
+            StatKind::Attribute => NameKind::Attribute,
+            StatKind::Pool => NameKind::Pool,
+            StatKind::Flag => NameKind::Flag,
+            StatKind::Enum => NameKind::Enum,
+        }
+    }
+
+    #[cold]
+    pub(crate) fn wrong_kind(&self, stat: u16, needed: &'static str) -> StatError {
+        let kind = self.name_kind(stat);
+        StatError::WrongKind { stat: self.names.name(stat).into(), kind, needed }
+    }
+
+    #[cold]
+    pub(crate) fn not_finite(&self, stat: u16) -> StatError {
+        StatError::NotFinite(self.names.name(stat).into())
+    }
+
+    /// The name of an enum's value.
+    pub(crate) fn variant(&self, stat: u16, value: f64) -> Option<&str> {
+        Some(self.details(stat).variants.as_ref()?.name(value as u16))
+    }
+
+    /// The number that a cell holds for `value`.
+    #[inline]
+    pub(crate) fn number(&self, stat: u16, value: StatValue<'_>) -> Result<f64, StatError> {
+        match (self.node(stat).role, value) {
+            (_, StatValue::Variant(name)) => self.variant_number(stat, name),
+            (Role::Enum, _) => Err(self.wrong_kind(stat, "a stat that is a number")),
+            (_, StatValue::Number(number)) if !number.is_finite() => Err(self.not_finite(stat)),
+            (_, StatValue::Number(number)) => Ok(number),
+        }
+    }
+
+    fn variant_number(&self, stat: u16, name: &str) -> Result<f64, StatError> {
+        let variants = self.details(stat).variants.as_ref();
+        let variants = variants.ok_or_else(|| self.wrong_kind(stat, "an enum"))?;
+        Ok(variants.find(name).ok_or_else(|| variants.unknown(name))?.into())
+    }
+
+    #[inline]
+    pub(crate) fn check_op(&self, stat: u16, op: ModifierOp) -> Result<(), StatError> {
+        use ModifierOp::{Add, Mul, Override, PercentAdd};
+        match (self.node(stat).role, op) {
+            (Role::Attribute, Add | PercentAdd | Mul | Override)
+            | (Role::Flag | Role::Enum, Override) => Ok(()),
+            _ => Err(self.wrong_op(stat, op)),
+        }
+    }
+
+    #[cold]
+    fn wrong_op(&self, stat: u16, op: ModifierOp) -> StatError {
+        let name = self.names.name(stat).into();
+        match (self.name_kind(stat), &self.details(stat).text) {
+            (NameKind::Pool, Some(max)) => {
+                StatError::ModifierOnPool { pool: name, max: max.clone() }
+            }
+            (NameKind::Pool, None) => {
+                self.wrong_kind(stat, "an attribute; make one for the pool's max, and modify that")
+            }
+            (kind, _) => StatError::WrongOp { stat: name, kind, op },
+        }
+    }
+
+    pub(crate) fn group(&self, name: &str, op: ModifierOp) -> Result<GroupId, StatError> {
+        let index = self.group_names.find(name).ok_or_else(|| self.group_names.unknown(name))?;
+        let group = self.groups[usize::from(index)];
+        match self.calculator.group(group) {
+            Some(rule) if rule.admits(op) => Ok(group),
+            _ => Err(StatError::OverrideInGroup(normalized(name).into())),
+        }
+    }
+
+    pub(crate) fn group_name(&self, group: GroupId) -> &str {
+        self.group_names.name(group.index() as u16)
+    }
+}
+
+impl fmt::Debug for StatRules {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_map().entries(self.iter().map(|(_, name, kind)| (name, kind))).finish()
+    }
+}

@@ -1,0 +1,105 @@
+//! The compiled form of an effect's modifiers and amounts.
+
+use alloc::boxed::Box;
+
+use modifiers_core::{GroupId, ModifierOp};
+use modifiers_magnitude::{BoundFormula, DecayShape, LevelCurve};
+
+/// What a name in an effect's formula reads.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Slot {
+    /// A cell of the actor that the formula sits on.
+    Cell(u16),
+    Level,
+    /// A value fixed at application.
+    Arg(u16),
+    /// A cell of the source, followed live through an argument unless the source is this actor.
+    Live {
+        arg: u16,
+        cell: u16,
+    },
+}
+
+/// What one application of an effect brings to its formulas.
+#[derive(Clone, Copy, Debug)]
+pub struct Inputs<'a> {
+    pub level: f64,
+    /// How far its decay has gone, from 0 to 1.
+    pub progress: f64,
+    pub from_self: bool,
+    pub args: &'a [f64],
+}
+
+impl Inputs<'_> {
+    pub const NONE: Self = Self { level: 1.0, progress: 0.0, from_self: false, args: &[] };
+
+    #[inline]
+    pub(crate) fn arg(&self, arg: u16) -> f64 {
+        self.args.get(usize::from(arg)).copied().unwrap_or(f64::NAN)
+    }
+}
+
+/// A formula, and the stages that its result goes through.
+#[derive(Clone, Debug)]
+pub struct Program {
+    pub formula: BoundFormula<Slot>,
+    pub stages: Box<[Stage]>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Stage {
+    Scale(BoundFormula<Slot>),
+    Add(BoundFormula<Slot>),
+    Curve(BoundFormula<Slot>, LevelCurve),
+    /// Fades toward this end value.
+    Decay(DecayShape, f64),
+}
+
+impl Program {
+    #[inline]
+    pub fn evaluate(&self, inputs: &Inputs<'_>, read: impl Fn(u16) -> f64) -> f64 {
+        let load = |slot| match slot {
+            Slot::Cell(cell) => read(cell),
+            Slot::Live { cell, .. } if inputs.from_self => read(cell),
+            Slot::Arg(arg) | Slot::Live { arg, .. } => inputs.arg(arg),
+            Slot::Level => inputs.level,
+        };
+        let value = self.formula.evaluate(load);
+        if self.stages.is_empty() { value } else { self.run_stages(value, inputs.progress, &load) }
+    }
+
+    fn run_stages(&self, value: f64, progress: f64, load: &dyn Fn(Slot) -> f64) -> f64 {
+        self.stages.iter().fold(value, |value, stage| match stage {
+            Stage::Scale(factor) => value * factor.evaluate(load),
+            Stage::Add(amount) => value + amount.evaluate(load),
+            Stage::Curve(of, curve) => value * curve.value_at(of.evaluate(load)),
+            Stage::Decay(shape, end) => shape.fade(value, *end, progress),
+        })
+    }
+}
+
+/// The tags that decide whether a modifier counts.
+#[derive(Clone, Debug, Default)]
+pub struct Conditions {
+    pub requires: Box<[u16]>,
+    pub blocked_by: Box<[u16]>,
+    pub for_tags: Box<[u16]>,
+}
+
+/// A modifier of an effect.
+#[derive(Clone, Debug)]
+pub struct Template {
+    /// The effect's name.
+    pub source: Box<str>,
+    pub stat: u16,
+    pub op: ModifierOp,
+    pub channel: i16,
+    pub priority: i32,
+    pub group: Option<GroupId>,
+    pub value: Program,
+    /// Whether the value can move between applications.
+    pub dynamic: bool,
+    pub conditions: Conditions,
+    /// Arguments that say whether the source had a tag, and what each must say.
+    pub source_tags: Box<[(u16, bool)]>,
+}

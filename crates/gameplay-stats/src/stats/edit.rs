@@ -1,0 +1,214 @@
+//! Writes that wait to be settled together.
+
+use smallvec::SmallVec;
+
+use super::entry::Op;
+use super::{Entry, Stats, Test};
+use crate::bits::Bits;
+use crate::names::normalized;
+use crate::rules::Role;
+use crate::{ModifierId, NameOrId, StatError, StatId, StatModifier, StatValue, Tag, UnknownName};
+
+/// Writes to one actor that count as one change. See [`Stats::edit`].
+///
+/// It cannot be read from, because the values are brought up to date only when the edit ends. A
+/// write that fails does nothing, and leaves the earlier ones standing.
+#[derive(Debug)]
+pub struct StatsEdit<'a> {
+    pub(super) stats: &'a mut Stats,
+    pub(super) retagged: bool,
+}
+
+impl StatsEdit<'_> {
+    /// Adds a modifier.
+    ///
+    /// # Errors
+    /// As for [`Stats::add`].
+    #[inline]
+    pub fn add(&mut self, modifier: StatModifier<'_>) -> Result<ModifierId, StatError> {
+        let owner = self.stats.next_owner;
+        self.stats.add_as(owner, modifier)?;
+        self.stats.next_owner += 1;
+        Ok(ModifierId(owner))
+    }
+
+    /// Removes a modifier, and says whether it was still there.
+    #[inline]
+    pub fn remove(&mut self, modifier: ModifierId) -> bool {
+        let is_it = |entry: &Entry| entry.owner() == modifier.0 && !entry.has(Entry::OF_EFFECT);
+        let found = self.stats.entries.iter().position(is_it);
+        found.map(|index| self.stats.remove_entry(index)).is_some()
+    }
+
+    /// Removes every modifier added with this source, and says how many there were.
+    pub fn remove_source(&mut self, source: &str) -> usize {
+        let stats = &mut *self.stats;
+        let Some(source) = stats.extras().find_source(&normalized(source)) else { return 0 };
+        let is_it = |entry: &Entry| entry.origin == source && !entry.has(Entry::OF_EFFECT);
+        let count = stats.entries.iter().filter(|entry| is_it(entry)).count();
+        // The source's number passes to another only with the last of its entries.
+        for _ in 0..count {
+            if let Some(index) = stats.entries.iter().rposition(is_it) {
+                stats.remove_entry(index);
+            }
+        }
+        count
+    }
+
+    /// Replaces a base, with its formula and any changes made to it.
+    ///
+    /// # Errors
+    /// As for [`Stats::set_base`].
+    pub fn set_base<'k>(
+        &mut self,
+        stat: impl Into<NameOrId<'k, StatId>>,
+        value: impl Into<StatValue<'k>>,
+    ) -> Result<(), StatError> {
+        let stats = &mut *self.stats;
+        let stat = stats.rules.index(stat)?;
+        if stats.rules.is_pool(stat) {
+            return Err(stats.tables().wrong_kind(stat, "an attribute, since a pool has no base"));
+        }
+        stats.cells[usize::from(stat)].own = stats.tables().number(stat, value.into())?;
+        stats.replaced.insert(stat);
+        stats.mark_base(stat);
+        Ok(())
+    }
+
+    /// Makes every pool full when the edit ends, under the max that it has then.
+    pub fn fill_pools(&mut self) {
+        let stats = &mut *self.stats;
+        for node in &stats.rules.0.nodes {
+            if let Role::Pool { max, .. } = node.role {
+                stats.cells[usize::from(max)].own = f64::NAN;
+                stats.dirty.insert(node.rank);
+            }
+        }
+    }
+
+    /// Gives the actor a tag until it is removed, and says whether that is new.
+    ///
+    /// # Errors
+    /// If the rules neither declare nor mention the tag.
+    pub fn add_tag<'k>(&mut self, tag: impl Into<NameOrId<'k, Tag>>) -> Result<bool, UnknownName> {
+        self.set_tag(tag.into(), true)
+    }
+
+    /// Takes away a tag given by [`add_tag`](Self::add_tag), and says whether it was there. What
+    /// effects grant stays.
+    ///
+    /// # Errors
+    /// If the rules neither declare nor mention the tag.
+    pub fn remove_tag<'k>(
+        &mut self,
+        tag: impl Into<NameOrId<'k, Tag>>,
+    ) -> Result<bool, UnknownName> {
+        self.set_tag(tag.into(), false)
+    }
+
+    fn set_tag(&mut self, tag: NameOrId<'_, Tag>, present: bool) -> Result<bool, UnknownName> {
+        let tag = self.stats.tables().tags.resolve(tag)?;
+        match (self.stats.extras().tags.binary_search(&tag), present) {
+            (Err(index), true) => self.stats.extras_mut().tags.insert(index, tag),
+            (Ok(index), false) => drop(self.stats.extras_mut().tags.remove(index)),
+            _ => return Ok(false),
+        }
+        self.retagged = true;
+        self.stats.retag(|_| ());
+        Ok(true)
+    }
+}
+
+impl Stats {
+    #[inline]
+    pub(crate) fn add_as(
+        &mut self,
+        owner: u64,
+        modifier: StatModifier<'_>,
+    ) -> Result<(), StatError> {
+        let tables = self.tables();
+        let stat = tables.names.resolve(modifier.stat)?;
+        tables.check_op(stat, modifier.op)?;
+        let mut entry = Entry {
+            key: Entry::key(stat, owner),
+            value: tables.number(stat, modifier.value)?,
+            origin: Entry::NO_SOURCE,
+            priority: modifier.priority,
+            stacks: 1,
+            channel: modifier.channel,
+            group: modifier.group.map(|name| tables.group(name, modifier.op)).transpose()?,
+            op: Op::of(modifier.op),
+            flags: 0,
+        };
+        let StatModifier { requires, blocked_by, for_tags, .. } = modifier;
+        if !(requires.is_empty() && blocked_by.is_empty() && for_tags.is_empty()) {
+            entry.flags = self.add_tests(owner, [requires, blocked_by, for_tags])?;
+        }
+        if let Some(source) = modifier.source {
+            entry.origin = self.extras_mut().add_source(&normalized(source));
+        }
+        self.insert_entry(entry);
+        Ok(())
+    }
+
+    /// Stores the tags of a modifier, and returns the flags that they call for.
+    fn add_tests(&mut self, owner: u64, lists: [&[&str]; 3]) -> Result<u8, UnknownName> {
+        let (mut tests, mut flags) = (SmallVec::<[_; 8]>::new(), 0);
+        for (names, test) in lists.into_iter().zip([Test::Requires, Test::BlockedBy, Test::For]) {
+            for name in names {
+                tests.push((owner, test, self.tables().tags.resolve(NameOrId::<Tag>::Name(name))?));
+                flags |= if test == Test::For { Entry::QUALIFIED } else { Entry::CONDITIONAL };
+            }
+        }
+        self.extras_mut().tests.extend(tests);
+        Ok(flags)
+    }
+
+    #[inline]
+    pub(super) fn insert_entry(&mut self, entry: Entry) {
+        // Lists are short, and the entry is nearly always its stat's latest.
+        let mut index = self.entries.len();
+        self.entries.push(entry);
+        while index > 0 && self.entries[index - 1].key > entry.key {
+            self.entries[index] = self.entries[index - 1];
+            index -= 1;
+        }
+        self.entries[index] = entry;
+        self.mark(entry.stat());
+    }
+
+    /// Removes a modifier that was added by hand.
+    #[inline]
+    fn remove_entry(&mut self, index: usize) {
+        let entry = self.entries.remove(index);
+        self.mark(entry.stat());
+        if entry.flags != 0 || entry.origin != Entry::NO_SOURCE {
+            self.remove_extras(&entry);
+        }
+    }
+
+    fn remove_extras(&mut self, gone: &Entry) {
+        self.extras_mut().tests.retain(|test| test.0 != gone.owner());
+        let named =
+            |entry: &Entry| !entry.has(Entry::OF_EFFECT) && entry.origin != Entry::NO_SOURCE;
+        if named(gone) && !self.entries.iter().any(|e| named(e) && e.origin == gone.origin) {
+            self.extras_mut().remove_source(gone.origin);
+            for entry in self.entries.iter_mut().filter(|e| named(e) && e.origin > gone.origin) {
+                entry.origin -= 1;
+            }
+        }
+    }
+
+    /// Sets the actor's tags to those that the game gave it and those that `grant` adds.
+    #[doc(hidden)]
+    pub fn retag(&mut self, grant: impl FnOnce(&mut Bits)) {
+        self.tags.clear();
+        for &tag in self.extras.iter().flat_map(|extras| &extras.tags) {
+            self.tags.insert_all(&self.rules.0.lineages[usize::from(tag)]);
+        }
+        grant(&mut self.tags);
+        for entry in self.entries.iter().filter(|entry| entry.has(Entry::CONDITIONAL)) {
+            self.dirty.insert(self.rules.0.node(entry.stat()).rank);
+        }
+    }
+}

@@ -1,0 +1,272 @@
+//! Works out cells, through the calculator.
+
+use modifiers_core::{
+    BoolHandler, EnumHandler, Limits, Modifier, ModifierHandler, ModifierKey, ModifierOp,
+    RecordedModifier,
+};
+use smallvec::SmallVec;
+
+use super::{Cell, Entry, Stats, Test};
+use crate::MaxChange;
+use crate::rules::{Inputs, Node, Role, Template};
+
+/// A cell's value, and whether something was left out of it for not being finite.
+pub(crate) type Worked = (f64, bool);
+
+/// Why an entry does not reach the calculator.
+#[derive(Clone, Copy)]
+pub(crate) enum Idle {
+    Suspended,
+    SourceUnmet,
+    Failed(Test, u16),
+}
+
+/// Cells that a read for a purpose sees differently, as ranks in rising order with their values.
+pub(crate) type Overlay = SmallVec<[(u16, f64); 16]>;
+
+impl Stats {
+    /// The value of any cell but a pool, from the cells that `read` gives.
+    #[inline]
+    pub(crate) fn evaluate(
+        &self,
+        cell: u16,
+        node: &Node,
+        purpose: &[u16],
+        read: &impl Fn(u16) -> f64,
+    ) -> Worked {
+        if node.role != Role::Attribute {
+            return self.evaluate_other(cell, node, purpose, read);
+        }
+        let base = self.raw_base(cell, node, read);
+        let entries = self.entries_of(cell);
+        if node.live_bounds.is_some() || entries.iter().any(|entry| entry.flags > Entry::OF_EFFECT)
+        {
+            return self.evaluate_special(base, entries, node, purpose, read);
+        }
+        worked(self.tables().calculator.calculate_within(entries, base, &(), &node.limits))
+    }
+
+    #[inline(never)]
+    fn evaluate_special(
+        &self,
+        base: f64,
+        entries: &[Entry],
+        node: &Node,
+        purpose: &[u16],
+        read: &impl Fn(u16) -> f64,
+    ) -> Worked {
+        let (limits, bad_bound) = limits(node, read);
+        let entries = entries.iter().filter(|entry| self.idle(entry, purpose).is_none());
+        let entries = entries.map(|entry| self.resolved(entry, read));
+        let (value, faulty) =
+            worked(self.tables().calculator.calculate_within(entries, base, &(), &limits));
+        (value, faulty || bad_bound)
+    }
+
+    #[inline(never)]
+    fn evaluate_other(
+        &self,
+        cell: u16,
+        node: &Node,
+        purpose: &[u16],
+        read: &impl Fn(u16) -> f64,
+    ) -> Worked {
+        match node.role {
+            Role::MaxOf(_) => match node.formula.evaluate(read) {
+                max if max.is_finite() && max > 0.0 => (max, false),
+                max => (0.0, !max.is_finite()),
+            },
+            Role::BaseOf(stat) => (self.finished_base(stat, read), false),
+            Role::Flag | Role::Enum => self.choose(cell, purpose, read, |_| ()),
+            _ => (read(cell), false),
+        }
+    }
+
+    /// Works out a flag or an enum through its handler.
+    pub(crate) fn choose(
+        &self,
+        stat: u16,
+        purpose: &[u16],
+        read: &impl Fn(u16) -> f64,
+        record: impl FnMut(RecordedModifier),
+    ) -> Worked {
+        let (calculator, node) = (&self.tables().calculator, self.tables().node(stat));
+        let modifiers = self.entries_of(stat).iter().map(|entry| {
+            let value = self.resolved(entry, read).value;
+            let mut modifier =
+                Modifier::new(ModifierKey::from_bits(0), ModifierOp::Override, value);
+            modifier.stacks = self.idle(entry, purpose).is_none().into();
+            (modifier.channel, modifier.priority) = (entry.channel, entry.priority);
+            modifier.group = entry.group;
+            modifier
+        });
+        let base = self.finished_base(stat, read);
+        let resolved = if node.role == Role::Flag {
+            let flag = BoolHandler.explain(calculator, modifiers, base != 0.0, &(), record);
+            flag.map(|flag| (flag.value.into(), flag.non_finite > 0))
+        } else {
+            let modifiers = modifiers.map(|modifier| modifier.with_data(modifier.magnitude as u16));
+            let choice =
+                EnumHandler::new().explain(calculator, modifiers, base as u16, &(), record);
+            choice.map(|choice| (choice.value.into(), false))
+        };
+        let (value, faulty) = resolved.unwrap_or((base, true));
+        (value, faulty || !self.raw_base(stat, node, read).is_finite())
+    }
+
+    #[inline]
+    pub(crate) fn raw_base(&self, stat: u16, node: &Node, read: &impl Fn(u16) -> f64) -> f64 {
+        let own = self.cells[usize::from(stat)].own;
+        if self.replaced.contains(stat) { own } else { node.formula.evaluate(read) + own }
+    }
+
+    /// The base as modifiers and formulas see it.
+    pub(crate) fn finished_base(&self, stat: u16, read: &impl Fn(u16) -> f64) -> f64 {
+        let node = self.tables().node(stat);
+        let base = Some(self.raw_base(stat, node, read)).filter(|base| base.is_finite());
+        let base = base.unwrap_or(0.0);
+        match node.role {
+            Role::Flag => (base != 0.0).into(),
+            _ => node.limits.rounding.map_or(base, |rounding| rounding.apply(base)),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn entries_of(&self, stat: u16) -> &[Entry] {
+        let entries = &self.entries[..];
+        let start = match entries.len() {
+            ..=16 => entries.iter().take_while(|entry| entry.stat() < stat).count(),
+            _ => entries.partition_point(|entry| entry.stat() < stat),
+        };
+        let rest = &entries[start..];
+        &rest[..rest.iter().take_while(|entry| entry.stat() == stat).count()]
+    }
+
+    pub(crate) fn template(&self, entry: &Entry) -> Option<&Template> {
+        let template = self.tables().templates.get(entry.origin as usize);
+        template.filter(|_| entry.has(Entry::OF_EFFECT))
+    }
+
+    pub(crate) fn idle(&self, entry: &Entry, purpose: &[u16]) -> Option<Idle> {
+        if entry.has(Entry::SUSPENDED) {
+            return Some(Idle::Suspended);
+        } else if entry.has(Entry::SOURCE_UNMET) {
+            return Some(Idle::SourceUnmet);
+        } else if !entry.has(Entry::CONDITIONAL | Entry::QUALIFIED) {
+            return None;
+        }
+        let fails = |&(test, tag): &(Test, u16)| match test {
+            Test::Requires => !self.tags.contains(tag),
+            Test::BlockedBy => self.tags.contains(tag),
+            Test::For => !purpose.contains(&tag),
+        };
+        let failed = match self.template(entry).map(|template| &template.conditions) {
+            Some(own) => [
+                (Test::Requires, &own.requires),
+                (Test::BlockedBy, &own.blocked_by),
+                (Test::For, &own.for_tags),
+            ]
+            .into_iter()
+            .find_map(|(test, tags)| tags.iter().map(|&tag| (test, tag)).find(fails)),
+            None => self.extras().tests_of(entry.owner()).find(fails),
+        };
+        failed.map(|(test, tag)| Idle::Failed(test, tag))
+    }
+
+    /// The entry with its present size.
+    #[inline]
+    pub(crate) fn resolved(&self, entry: &Entry, read: &impl Fn(u16) -> f64) -> Entry {
+        let Some(template) = self.template(entry).filter(|_| entry.has(Entry::DYNAMIC)) else {
+            return *entry;
+        };
+        let extras = self.extras();
+        let inputs = extras.binding(entry.owner()).map(|index| extras.bindings[index].inputs());
+        Entry { value: template.value.evaluate(&inputs.unwrap_or(Inputs::NONE), read), ..*entry }
+    }
+
+    /// Works out again, for `purpose`, whatever could differ up to the rank of `cell`.
+    pub(crate) fn overlay(&self, cell: u16, purpose: &[u16]) -> Overlay {
+        let tables = self.tables();
+        let last = tables.node(cell).rank;
+        // Sorted falling, so that the next is at the end.
+        let mut waiting = SmallVec::<[u16; 32]>::new();
+        let wait = |waiting: &mut SmallVec<[u16; 32]>, rank: u16| {
+            if rank <= last
+                && let Err(index) = waiting.binary_search_by(|other| rank.cmp(other))
+            {
+                waiting.insert(index, rank);
+            }
+        };
+        for entry in self.entries.iter().filter(|entry| entry.has(Entry::QUALIFIED)) {
+            wait(&mut waiting, tables.node(entry.stat()).rank);
+        }
+        let mut overlay = Overlay::new();
+        while let Some(rank) = waiting.pop() {
+            let cell = tables.by_rank[usize::from(rank)];
+            let node = tables.node(cell);
+            let (value, _) = self.evaluate(cell, node, purpose, &|c| self.through(&overlay, c));
+            if value != self.value(cell) {
+                overlay.push((rank, value));
+                let low = (0..64).filter(|rank| node.readers_low >> rank & 1 == 1);
+                low.chain(node.readers_high.iter().copied()).for_each(|r| wait(&mut waiting, r));
+            }
+        }
+        overlay
+    }
+
+    pub(crate) fn through(&self, overlay: &Overlay, cell: u16) -> f64 {
+        let found = overlay.binary_search_by_key(&self.tables().node(cell).rank, |&(rank, _)| rank);
+        found.map_or_else(|_| self.value(cell), |index| overlay[index].1)
+    }
+
+    pub(crate) fn not_finite_stats(&self) -> impl Iterator<Item = u16> {
+        let tables = self.tables();
+        (0..tables.names.count()).filter(|&stat| {
+            let cell = self.max_cell(stat).unwrap_or(stat);
+            self.evaluate(cell, tables.node(cell), &[], &|cell| self.value(cell)).1
+        })
+    }
+
+    /// A pool's value under its present max.
+    pub(super) fn refit_pool(&mut self, pool: u16, max_cell: u16, policy: MaxChange) -> f64 {
+        let had = self.cells[usize::from(pool)].own;
+        let Cell { value: max, own: old_max } = self.cells[usize::from(max_cell)];
+        let value = match policy {
+            _ if old_max.is_nan() => max,
+            _ if max == old_max => had,
+            MaxChange::KeepCurrent => had.min(max),
+            MaxChange::KeepRatio if had == old_max => max,
+            // Multiplying first keeps whole numbers whole.
+            MaxChange::KeepRatio if (had * max).is_finite() => (had * max / old_max).min(max),
+            MaxChange::KeepRatio => had / old_max * max,
+            MaxChange::KeepMissing if had > 0.0 && max > old_max - had => max - (old_max - had),
+            MaxChange::KeepMissing => 0.0,
+        };
+        let forgets = match policy {
+            MaxChange::KeepCurrent => true,
+            MaxChange::KeepRatio => old_max.is_nan(),
+            MaxChange::KeepMissing => old_max.is_nan() || value == 0.0,
+        };
+        if forgets {
+            self.cells[usize::from(pool)].own = value;
+            self.cells[usize::from(max_cell)].own = max;
+        }
+        value
+    }
+}
+
+/// An attribute's rounding and bounds, and whether a bound is not finite.
+pub(crate) fn limits(node: &Node, read: &impl Fn(u16) -> f64) -> (Limits, bool) {
+    let mut limits = node.limits;
+    if let Some(bounds) = &node.live_bounds {
+        [limits.min, limits.max] = bounds.each_ref().map(|b| Some(b.as_ref()?.evaluate(read)));
+    }
+    (limits, limits.min.iter().chain(&limits.max).any(|bound| !bound.is_finite()))
+}
+
+/// Operators and groups were checked when each entry was made, so the calculator has no cause to
+/// fail. If it did, the stat would be reported like one that is not finite.
+#[inline]
+fn worked<E>(result: Result<modifiers_core::ModifierResult, E>) -> Worked {
+    result.map_or((0.0, true), |result| (result.value, result.non_finite > 0))
+}

@@ -1,0 +1,91 @@
+//! Copying, comparing, hashing and printing.
+
+use core::fmt;
+use core::hash::{Hash, Hasher};
+
+use super::{Entry, Extras, Stats};
+
+impl Stats {
+    /// The logical state, as words that do not depend on the platform or on memory's history.
+    fn words(&self) -> impl Iterator<Item = u64> {
+        let (tables, extras) = (self.tables(), self.extras());
+        let cells = self.cells.iter().zip(0..).flat_map(|(cell, index)| {
+            [cell.value.to_bits(), cell.own.to_bits(), self.replaced.contains(index).into()]
+        });
+        let entries = self.entries.iter().flat_map(move |entry| {
+            let by_hand = !entry.has(Entry::OF_EFFECT);
+            let source = extras.source(entry.origin).filter(|_| by_hand);
+            let head = [
+                entry.key,
+                // The sign and payload of a NaN differ between processors.
+                if entry.value.is_nan() { u64::MAX } else { entry.value.to_bits() },
+                u64::from(entry.priority as u32) << 32
+                    | u64::from(entry.stacks) << 16
+                    | u64::from(entry.channel as u16),
+                entry.group.map_or(0, |group| group.index() as u64 + 1) << 16
+                    | (entry.op as u64) << 8
+                    | u64::from(entry.flags),
+                source.map_or(0, |name| name.len() as u64 + 1),
+            ];
+            head.into_iter().chain(source.unwrap_or("").bytes().map(u64::from))
+        });
+        let tag = |tag: u16| u64::from(tables.tags.id(tag));
+        let tests =
+            extras.tests.iter().flat_map(move |&(owner, test, t)| [owner, test as u64, tag(t)]);
+        let lengths = [self.cells.len(), self.entries.len(), extras.tests.len(), extras.tags.len()];
+        let tags = extras.tags.iter().copied().map(tag);
+        let head = lengths.map(|len| len as u64).into_iter().chain([self.next_owner]);
+        head.chain(cells).chain(entries).chain(tests).chain(tags)
+    }
+}
+
+impl Hash for Stats {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.words().for_each(|word| state.write_u64(word));
+    }
+}
+
+impl PartialEq for Stats {
+    fn eq(&self, other: &Self) -> bool {
+        self.words().eq(other.words())
+    }
+}
+
+impl Eq for Stats {}
+
+impl Clone for Stats {
+    #[inline]
+    fn clone(&self) -> Self {
+        Self {
+            rules: self.rules.clone(),
+            cells: self.cells.clone(),
+            entries: self.entries.clone(),
+            next_owner: self.next_owner,
+            dirty: self.dirty.clone(),
+            replaced: self.replaced.clone(),
+            tags: self.tags.clone(),
+            extras: self.extras.clone(),
+        }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        if !self.rules.is(&source.rules) {
+            self.rules = source.rules.clone();
+        }
+        self.cells.clone_from(&source.cells);
+        self.entries.clone_from(&source.entries);
+        self.next_owner = source.next_owner;
+        self.dirty.clone_from(&source.dirty);
+        self.replaced.clone_from(&source.replaced);
+        self.tags.clone_from(&source.tags);
+        if self.extras.is_some() || source.extras.is_some() {
+            Extras::clone_from(self.extras_mut(), source.extras());
+        }
+    }
+}
+
+impl fmt::Debug for Stats {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_map().entries(self.iter()).finish()
+    }
+}

@@ -1,0 +1,339 @@
+//! One actor's values.
+
+mod driven;
+mod edit;
+mod entry;
+pub(crate) mod evaluate;
+mod identity;
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+use core::ops::Index;
+
+pub use driven::Observer;
+pub use edit::StatsEdit;
+pub(crate) use entry::{Entry, Extras, Test};
+use smallvec::SmallVec;
+
+use crate::bits::Bits;
+use crate::rules::{Role, Tables};
+use crate::{
+    ModifierId, NameOrId, StatError, StatId, StatModifier, StatRules, StatValue, Tag, UnknownName,
+};
+
+/// One actor's attributes, pools and tags under shared [`StatRules`].
+///
+/// Every write brings all that follows from it up to date before it returns, so a read is a load
+/// from memory and takes `&self`. Values are worked out afresh from the base and the modifiers, so
+/// removing a modifier restores the very same bits.
+///
+/// [`Hash`](core::hash::Hash) and `==` cover the logical state, which is the same after a save and
+/// load, and on every platform. `clone_from` reuses memory.
+pub struct Stats {
+    pub(crate) rules: StatRules,
+    pub(crate) cells: Box<[Cell]>,
+    pub(crate) entries: Vec<Entry>,
+    /// The next owner of modifiers.
+    pub(crate) next_owner: u64,
+    /// The ranks of the cells that may be stale. It is empty between public calls.
+    dirty: Bits,
+    /// The stats whose base was set, and no longer follows the rules.
+    pub(crate) replaced: Bits,
+    /// Every tag that the actor has, parents included.
+    tags: Bits,
+    extras: Option<Box<Extras>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Cell {
+    pub(crate) value: f64,
+    /// For an attribute, the offset on its base, or the base itself once replaced.
+    ///
+    /// For a pool and its max, what each was when the pool was last changed directly. The pool's
+    /// value follows from that pair and the present max, so a max that comes back restores it
+    /// exactly. A max of NaN here means that the pool is yet to be filled.
+    pub(crate) own: f64,
+}
+
+impl Stats {
+    /// An actor with the rules' bases, no modifiers and full pools.
+    #[inline]
+    pub fn new(rules: &StatRules) -> Self {
+        Self::with_cells(rules, rules.0.initial.clone())
+    }
+
+    /// An actor with some bases of its own, and pools that are full under those.
+    ///
+    /// # Errors
+    /// As for [`set_base`](Self::set_base).
+    pub fn with_bases<'a>(
+        rules: &StatRules,
+        bases: impl IntoIterator<Item = (impl Into<NameOrId<'a, StatId>>, impl Into<StatValue<'a>>)>,
+    ) -> Result<Self, StatError> {
+        let mut stats = Self::new(rules);
+        stats.edit(|edit| {
+            edit.fill_pools();
+            bases.into_iter().try_for_each(|(stat, value)| edit.set_base(stat, value))
+        })?;
+        Ok(stats)
+    }
+
+    /// The rules that it follows.
+    #[inline]
+    pub fn rules(&self) -> &StatRules {
+        &self.rules
+    }
+
+    /// An attribute's final value or a pool's current one. `stats[stat]` is the same, but panics.
+    ///
+    /// # Errors
+    /// If there is no such stat.
+    #[inline]
+    pub fn get<'a>(&self, stat: impl Into<NameOrId<'a, StatId>>) -> Result<f64, UnknownName> {
+        Ok(self.value(self.rules.index(stat)?))
+    }
+
+    /// A value for a purpose, such as damage for `["spell.fire"]`.
+    ///
+    /// Modifiers whose `for_tags` are all among `tags` count too, here and in all that this stat
+    /// follows from.
+    ///
+    /// # Errors
+    /// If the stat or a tag is unknown.
+    pub fn get_for<'a>(
+        &self,
+        stat: impl Into<NameOrId<'a, StatId>>,
+        tags: impl IntoIterator<Item: Into<NameOrId<'a, Tag>>>,
+    ) -> Result<f64, UnknownName> {
+        Ok(self.value_for(self.rules.index(stat)?, &self.purpose(tags)?))
+    }
+
+    /// An attribute before its modifiers and bounds.
+    ///
+    /// # Errors
+    /// If the stat is unknown or a pool.
+    pub fn base<'a>(&self, stat: impl Into<NameOrId<'a, StatId>>) -> Result<f64, StatError> {
+        let stat = self.rules.index(stat)?;
+        if self.rules.is_pool(stat) {
+            return Err(self.tables().wrong_kind(stat, "an attribute"));
+        }
+        Ok(self.finished_base(stat, &|cell| self.value(cell)))
+    }
+
+    /// A pool's max.
+    ///
+    /// # Errors
+    /// If the stat is unknown or no pool.
+    pub fn max<'a>(&self, pool: impl Into<NameOrId<'a, StatId>>) -> Result<f64, StatError> {
+        Ok(self.value(self.max_cell(self.rules.index(pool)?)?))
+    }
+
+    /// Whether a flag is on.
+    ///
+    /// # Errors
+    /// If the stat is unknown or no flag.
+    pub fn flag<'a>(&self, flag: impl Into<NameOrId<'a, StatId>>) -> Result<bool, StatError> {
+        let stat = self.rules.index(flag)?;
+        match self.tables().node(stat).role {
+            Role::Flag => Ok(self.value(stat) != 0.0),
+            _ => Err(self.tables().wrong_kind(stat, "a flag")),
+        }
+    }
+
+    /// The name of an enum's present value.
+    ///
+    /// # Errors
+    /// If the stat is unknown or no enum.
+    pub fn variant<'a>(&self, stat: impl Into<NameOrId<'a, StatId>>) -> Result<&str, StatError> {
+        let (stat, tables) = (self.rules.index(stat)?, self.tables());
+        tables.variant(stat, self.value(stat)).ok_or_else(|| tables.wrong_kind(stat, "an enum"))
+    }
+
+    /// Whether the actor has this tag or one below it: `state.stun.hard` counts as `state.stun`.
+    ///
+    /// # Errors
+    /// If the rules neither declare nor mention the tag.
+    #[inline]
+    pub fn has_tag<'a>(&self, tag: impl Into<NameOrId<'a, Tag>>) -> Result<bool, UnknownName> {
+        Ok(self.tags.contains(self.tables().tags.resolve(tag.into())?))
+    }
+
+    /// Every stat's name and value, in the order of definition.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (&str, f64)> {
+        let names = &self.tables().names;
+        (0..names.count()).map(|stat| (names.name(stat), self.value(stat)))
+    }
+
+    /// The stats in which a formula or modifier is now left out because its result is not finite.
+    pub fn not_finite(&self) -> impl Iterator<Item = StatId> {
+        self.not_finite_stats().map(|stat| self.rules.stat_id(stat))
+    }
+
+    /// Makes several writes as one change, so that swapping gear moves each pool's max just once.
+    ///
+    /// ```
+    /// # use gameplay_stats::*;
+    /// # let rules = StatRules::builder()
+    /// #     .attribute("max_health", AttributeDef::new().base(100))
+    /// #     .pool("health", PoolDef::new("max_health"))
+    /// #     .build()?;
+    /// # let mut hero = Stats::new(&rules);
+    /// hero.add(StatModifier::add("max_health", 50.0).source("old belt"))?;
+    /// hero.change("health", 50.0)?;
+    /// hero.edit(|edit| {
+    ///     edit.remove_source("old belt");
+    ///     edit.add(StatModifier::add("max_health", 80.0).source("new belt"))
+    /// })?;
+    /// assert_eq!(hero["health"], 150.0);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[inline]
+    pub fn edit<R>(&mut self, edit: impl FnOnce(&mut StatsEdit<'_>) -> R) -> R {
+        let (result, _) = self.edit_unsettled(edit);
+        self.settle(&mut ());
+        result
+    }
+
+    /// The stats as they would be after an [`edit`](Self::edit), such as putting on an item.
+    ///
+    /// # Errors
+    /// The error of `edit`.
+    pub fn preview<R, E>(
+        &self,
+        edit: impl FnOnce(&mut StatsEdit<'_>) -> Result<R, E>,
+    ) -> Result<Self, E> {
+        let mut copy = self.clone();
+        copy.edit(edit).map(|_| copy)
+    }
+
+    /// Adds a modifier.
+    ///
+    /// # Errors
+    /// If it has an unknown name or a number that is not finite, or does not suit its stat or group.
+    #[inline]
+    pub fn add(&mut self, modifier: StatModifier<'_>) -> Result<ModifierId, StatError> {
+        self.edit(|edit| edit.add(modifier))
+    }
+
+    /// Removes a modifier, and says whether it was still there.
+    #[inline]
+    pub fn remove(&mut self, modifier: ModifierId) -> bool {
+        self.edit(|edit| edit.remove(modifier))
+    }
+
+    /// Removes every modifier added with this source, and says how many there were.
+    pub fn remove_source(&mut self, source: &str) -> usize {
+        self.edit(|edit| edit.remove_source(source))
+    }
+
+    /// Replaces a base, with its formula and any changes made to it.
+    ///
+    /// # Errors
+    /// If the stat is unknown or a pool, or the value does not suit it.
+    pub fn set_base<'a>(
+        &mut self,
+        stat: impl Into<NameOrId<'a, StatId>>,
+        value: impl Into<StatValue<'a>>,
+    ) -> Result<(), StatError> {
+        self.edit(|edit| edit.set_base(stat, value))
+    }
+
+    /// Moves a pool's value, or an attribute's base, for good. A formula base stays live under the
+    /// offset. Returns how far it moved, which is less than `by` where a pool runs empty or full.
+    ///
+    /// # Errors
+    /// If the stat is unknown, a flag or an enum, or the result is not finite.
+    pub fn change<'a>(
+        &mut self,
+        stat: impl Into<NameOrId<'a, StatId>>,
+        by: f64,
+    ) -> Result<f64, StatError> {
+        let moved = self.shift(self.rules.index(stat)?, by, &mut ())?;
+        self.settle(&mut ());
+        Ok(moved)
+    }
+
+    /// Sets a pool's value, within 0 and its max.
+    ///
+    /// # Errors
+    /// If the stat is unknown or no pool, or the value is not finite.
+    pub fn set_pool<'a>(
+        &mut self,
+        pool: impl Into<NameOrId<'a, StatId>>,
+        value: f64,
+    ) -> Result<(), StatError> {
+        self.pour(self.rules.index(pool)?, value, &mut ())?;
+        self.settle(&mut ());
+        Ok(())
+    }
+
+    /// An actor with no value worked out yet.
+    pub(crate) fn blank(rules: &StatRules) -> Self {
+        let own = |role| if matches!(role, Role::MaxOf(_)) { f64::NAN } else { 0.0 };
+        let cells = rules.0.nodes.iter().map(|node| Cell { value: f64::NAN, own: own(node.role) });
+        let mut stats = Self::with_cells(rules, cells.collect());
+        (0..stats.cells.len()).rev().for_each(|rank| stats.dirty.insert(rank as u16));
+        stats
+    }
+
+    pub(crate) fn into_cells(self) -> Box<[Cell]> {
+        self.cells
+    }
+
+    #[inline]
+    fn with_cells(rules: &StatRules, cells: Box<[Cell]>) -> Self {
+        let (entries, dirty, replaced, tags) = Default::default();
+        let rules = rules.clone();
+        Self { rules, cells, entries, next_owner: 0, dirty, replaced, tags, extras: None }
+    }
+
+    #[inline]
+    pub(crate) fn tables(&self) -> &Tables {
+        &self.rules.0
+    }
+
+    #[inline]
+    pub(crate) fn extras(&self) -> &Extras {
+        self.extras.as_deref().unwrap_or(Extras::NONE)
+    }
+
+    pub(crate) fn extras_mut(&mut self) -> &mut Extras {
+        self.extras.get_or_insert_default()
+    }
+
+    #[inline]
+    fn max_cell(&self, pool: u16) -> Result<u16, StatError> {
+        match self.tables().node(pool).role {
+            Role::Pool { max, .. } => Ok(max),
+            _ => Err(self.tables().wrong_kind(pool, "a pool")),
+        }
+    }
+
+    /// The tags of a read, with their parents.
+    pub(crate) fn purpose<'a>(
+        &self,
+        tags: impl IntoIterator<Item: Into<NameOrId<'a, Tag>>>,
+    ) -> Result<SmallVec<[u16; 32]>, UnknownName> {
+        let mut purpose = SmallVec::new();
+        for tag in tags {
+            let tag = self.tables().tags.resolve(tag.into())?;
+            purpose.extend_from_slice(&self.tables().lineages[usize::from(tag)]);
+        }
+        Ok(purpose)
+    }
+}
+
+/// # Panics
+/// If there is no such stat. The message suggests the nearest name.
+impl<'a, K: Into<NameOrId<'a, StatId>>> Index<K> for Stats {
+    type Output = f64;
+
+    #[inline]
+    #[track_caller]
+    fn index(&self, stat: K) -> &f64 {
+        match self.rules.index(stat) {
+            Ok(stat) => &self.cells[usize::from(stat)].value,
+            Err(unknown) => panic!("{unknown}"),
+        }
+    }
+}
