@@ -3,6 +3,9 @@
 #![no_std]
 #![forbid(unsafe_code)]
 
+#[cfg(doctest)]
+mod manual;
+
 /// Entities, components, queries and systems.
 pub mod ecs {
     pub use ecs_core::*;

@@ -1,0 +1,12 @@
+//! The pages of the manual, so that their Rust examples run as doctests.
+//!
+//! A page whose examples need a feature has that feature's `cfg` above it.
+
+#[doc = include_str!("../../../docs/magnitudes.md")]
+mod magnitudes {}
+
+#[doc = include_str!("../../../docs/modifiers.md")]
+mod modifiers {}
+
+#[doc = include_str!("../../../docs/strategies.md")]
+mod strategies {}
