@@ -25,11 +25,15 @@ pub(crate) const UNSAFE_MODULES: &[&str] = &[
     "crates/ecs-query/src/typed/spread.rs",
     "crates/ecs-query/src/typed/world.rs",
     "crates/modifiers-core/src/dispatch.rs",
+    "benches/peers/flecs/src/get.rs",
+    "benches/peers/flecs/src/heap.rs",
+    "benches/peers/runner/src/heap.rs",
 ];
 
 /// Cargo workspaces besides the main one. They have heavy dependencies, so `ci` only checks their format.
 #[rustfmt::skip]
 pub(crate) const SIDE_WORKSPACES: &[&str] = &[
+    "benches/peers",
 ];
 
 /// Each crate in `crates/`, and the crates of this repository that it may depend on.
