@@ -4,6 +4,7 @@
 
 mod api;
 mod bench;
+mod chart;
 mod ci;
 mod invariants;
 mod project;
@@ -24,6 +25,7 @@ Usage: cargo xtask TASK
   api                            Rewrite each crate's public-api.txt
   bench [ARG...]                 Run the criterion benchmarks; arguments go to `cargo bench`
   bench --peers [WORKLOAD...]    Measure against other libraries; see `bench --peers --help`
+  chart                          Draw docs/performance.svg from the last `bench --peers`
   sanitize [address|thread]      Run the ECS tests under the sanitizers of nightly Rust";
 
 fn main() -> ExitCode {
@@ -44,6 +46,7 @@ fn run(args: &[&str]) -> Result<()> {
         ["api"] => api::rewrite(&workspace::crates()?),
         ["bench", "--peers", args @ ..] => bench::peers(args),
         ["bench", args @ ..] => bench::criterion(args),
+        ["chart"] => chart::run(),
         ["sanitize", args @ ..] => sanitize::run(args),
         [] | ["help" | "--help" | "-h"] => {
             println!("{USAGE}");
