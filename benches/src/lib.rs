@@ -1,1 +1,6 @@
-//! Fixtures shared by the criterion benchmarks.
+//! What our own benchmarks share. Those against other libraries are in `peers/`.
+
+#![forbid(unsafe_code)]
+
+pub mod compare;
+pub mod world;

@@ -1,0 +1,47 @@
+//! Ten times the entities, actors or effects should take about ten times the time and memory, and removing one should
+//! cost the same among many as among few.
+
+use std::hint::black_box;
+
+use benches::compare::{Heap, heap, print_row, retained, start_table, times};
+use benches::world::{Burning, fighter, fighters, movement};
+
+#[global_allocator]
+static HEAP: Heap = heap();
+
+/// How many times one thing is removed and put back in a sample.
+const REPEATS: usize = 100;
+
+fn main() {
+    if start_table("scaling", ["Few", "Many"]) {
+        entities();
+    }
+}
+
+fn entities() {
+    let mut sizes = [10_000, 100_000];
+    print_row(
+        "Memory of 10,000 and 100,000 entities (B)",
+        sizes.map(|size| retained(&HEAP, || fighters(size).0).1),
+    );
+    print_row("Spawn them (ns)", times(&mut sizes, |size| drop(black_box(fighters(*size)))));
+
+    let mut worlds = sizes.map(fighters);
+    print_row("Move them (ns)", times(&mut worlds, |(world, _)| movement(world)));
+    let add_and_remove = times(&mut worlds, |(world, entities)| {
+        entities.iter().for_each(|&entity| world.insert_one(entity, Burning(1)).unwrap());
+        entities.iter().for_each(|&entity| assert!(world.remove_one::<Burning>(entity).is_ok()));
+    });
+    print_row("Add and remove a component on each (ns)", add_and_remove);
+
+    let replace = times(&mut [100, 100_000].map(fighters), |(world, entities)| {
+        for entity in &mut entities[..REPEATS] {
+            world.despawn(*entity).unwrap();
+            *entity = world.spawn(fighter());
+        }
+    });
+    print_row(
+        "Replace one entity among 100 and 100,000 (ns)",
+        replace.map(|time| time / REPEATS as f64),
+    );
+}
