@@ -4,9 +4,13 @@
 //! one more tick, until a third age appears and the block gets a tick per entity. So the answer is
 //! exact for any tick, a bulk write costs one stamp a block, and a reader that keeps up reads only
 //! masks.
+//!
+//! Write guards do not stamp. They set bits in their block's [`Tally`], which becomes one stamp
+//! when the block is next written in a later tick.
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
+use core::cell::Cell;
 
 use crate::Tick;
 use crate::grid::{BLOCK, Bits, PAGE_BLOCKS, REGION_BLOCKS, bit, lengthen};
@@ -28,6 +32,9 @@ type Ages = [[Tick; 2]; BLOCK];
 #[derive(Debug, Default)]
 pub(crate) struct Stamps {
     blocks: Vec<Stamp>,
+    /// Empty until the column gives out a guard, and then as long as `blocks`. Guards point into
+    /// it, so it is only ever read through shared references while one may exist.
+    tallies: Vec<Tally>,
     regions: Vec<Region>,
     #[expect(clippy::vec_box, reason = "the boxes move to and from blocks")]
     spare: Vec<Box<Ages>>,
@@ -41,6 +48,14 @@ struct Stamp {
     /// The tick of everything not in `masks`; with `ages`, the latest such tick.
     before: Tick,
     ages: Option<Box<Ages>>,
+}
+
+/// The entities of a block that guards wrote at `tick`. If there are any, the block's stamp is no
+/// newer.
+#[derive(Debug, Default)]
+struct Tally {
+    tick: Cell<Tick>,
+    written: Cell<u64>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -71,6 +86,9 @@ impl Summary {
 impl Stamps {
     pub(crate) fn grow(&mut self, blocks: usize) {
         lengthen(&mut self.blocks, blocks, Stamp::default);
+        if !self.tallies.is_empty() {
+            lengthen(&mut self.tallies, blocks, Tally::default);
+        }
         lengthen(&mut self.regions, blocks.div_ceil(REGION_BLOCKS), Region::default);
     }
 
@@ -78,20 +96,52 @@ impl Stamps {
     #[inline(always)]
     pub(crate) fn mark(&mut self, event: Event, block: usize, bits: u64, present: u64, now: Tick) {
         let added = if event == Event::Added { bits } else { 0 };
-        let stamp = &mut self.blocks[block];
-        if stamp.tick != now {
-            let kept = [stamp.masks[0] & present & !bits, stamp.masks[1] & present & !added];
-            if kept[0] | kept[1] != 0 {
-                stamp.retire(kept, present & !added, &mut self.spare);
+        if self.blocks[block].tick != now {
+            if self.tallies.get(block).is_some_and(|tally| tally.is_older(now)) {
+                self.settle(block, present);
             }
-            (stamp.tick, stamp.masks) = (now, [0; 2]);
+            self.blocks[block].begin(bits, added, present, now, &mut self.spare);
             self.regions[block / REGION_BLOCKS].summaries[0].note(bit(block), now);
         }
+        let stamp = &mut self.blocks[block];
         if event == Event::Added && stamp.masks[1] == 0 {
             self.regions[block / REGION_BLOCKS].summaries[1].note(bit(block), now);
         }
         stamp.masks[0] |= bits;
         stamp.masks[1] |= added;
+    }
+
+    /// The word in which guards report their writes to `block` at `now`. It stays in place until
+    /// the stamps [grow](Self::grow).
+    #[inline(always)]
+    pub(crate) fn tally(&mut self, block: usize, present: u64, now: Tick) -> &Cell<u64> {
+        if self.tallies.get(block).is_none_or(|tally| tally.tick.get() != now) {
+            self.begin_tally(block, present, now);
+        }
+        &self.tallies[block].written
+    }
+
+    #[inline(never)]
+    fn begin_tally(&mut self, block: usize, present: u64, now: Tick) {
+        if self.tallies.is_empty() {
+            lengthen(&mut self.tallies, self.blocks.len(), Tally::default);
+        }
+        self.settle(block, present);
+        self.tallies[block].tick.set(now);
+        self.regions[block / REGION_BLOCKS].summaries[0].note(bit(block), now);
+    }
+
+    /// Turns the tally of `block` into a stamp. No guard on the block may be live.
+    pub(crate) fn settle(&mut self, block: usize, present: u64) {
+        let Some(tally) = self.tallies.get(block) else { return };
+        let (written, tick) = (tally.written.take() & present, tally.tick.get());
+        if written != 0 {
+            let stamp = &mut self.blocks[block];
+            if stamp.tick != tick {
+                stamp.begin(written, 0, present, tick, &mut self.spare);
+            }
+            stamp.masks[0] |= written;
+        }
     }
 
     /// Records that every value in `page` was written.
@@ -126,7 +176,12 @@ impl Stamps {
         if event == Event::Changed && region.swept[block / PAGE_BLOCKS % REGION_PAGES] > since {
             return among;
         }
-        let newest = if stamp.tick > since { stamp.masks[event as usize] & among } else { 0 };
+        let mut newest = if stamp.tick > since { stamp.masks[event as usize] & among } else { 0 };
+        if event == Event::Changed
+            && let Some(tally) = self.tallies.get(block)
+        {
+            newest |= if tally.tick.get() > since { tally.written.get() & among } else { 0 };
+        }
         if stamp.before <= since {
             return newest;
         }
@@ -134,7 +189,32 @@ impl Stamps {
     }
 }
 
+impl Tally {
+    #[inline(always)]
+    fn is_older(&self, now: Tick) -> bool {
+        self.written.get() != 0 && self.tick.get() != now
+    }
+}
+
 impl Stamp {
+    /// Starts a new tick, in which at least the entities `changed` and `added` are about to be.
+    #[inline(always)]
+    #[expect(clippy::vec_box, reason = "the boxes move to and from blocks")]
+    fn begin(
+        &mut self,
+        changed: u64,
+        added: u64,
+        present: u64,
+        now: Tick,
+        spare: &mut Vec<Box<Ages>>,
+    ) {
+        let kept = [self.masks[0] & present & !changed, self.masks[1] & present & !added];
+        if kept[0] | kept[1] != 0 {
+            self.retire(kept, present & !added, spare);
+        }
+        (self.tick, self.masks) = (now, [0; 2]);
+    }
+
     /// Moves the entities `kept` out of the newest masks. `staying` are those with a value that is
     /// not being added now.
     #[inline]

@@ -7,10 +7,11 @@ use alloc::borrow::Cow;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::any::{TypeId, type_name};
-use core::cell::UnsafeCell;
+use core::cell::{Cell, UnsafeCell};
 use core::mem::needs_drop;
 use core::ptr::NonNull;
 
+use super::Tracker;
 use super::values::Values;
 use crate::grid::{BLOCK, PAGE, PAGE_BLOCKS, bit};
 use crate::presence::Presence;
@@ -101,6 +102,27 @@ impl Column {
         // SAFETY: only this thread can reach the stamps, and no reference to them outlives a call.
         let stamps = unsafe { &mut *self.stamps.get() };
         stamps.mark(Event::Changed, block, bits, self.presence.word(block), now);
+    }
+
+    /// The word in which guards report their writes to `block`, which has a value.
+    ///
+    /// # Safety
+    /// As for [`mark`](Self::mark), and `now` is the same for as long as the word is held.
+    #[inline(always)]
+    pub unsafe fn tally(&self, block: usize, now: Tick) -> &Cell<u64> {
+        // SAFETY: as in `mark`. The word lies outside the `Stamps` itself, and moves only when
+        // they grow, which takes `&mut self`.
+        unsafe { &mut *self.stamps.get() }.tally(block, self.presence.word(block), now)
+    }
+
+    /// Where a guard on the value of `index` reports.
+    ///
+    /// # Safety
+    /// As for [`tally`](Self::tally).
+    #[inline(always)]
+    pub(super) unsafe fn tracker(&self, index: usize, now: Tick) -> Tracker<'_> {
+        // SAFETY: the caller's promise.
+        Tracker::new(unsafe { self.tally(index / BLOCK, now) }, bit(index))
     }
 
     /// Records that every value of `page` was written.

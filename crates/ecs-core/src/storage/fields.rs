@@ -5,7 +5,7 @@
 use core::fmt;
 use core::ptr::NonNull;
 
-use super::{Column, Storage, Tracker, Values};
+use super::{Column, Storage, Values};
 use crate::entities::Slots;
 use crate::grid::{BLOCK, bit};
 use crate::{Entity, EntityError, FieldError, FieldId, Mut, Tick};
@@ -34,9 +34,7 @@ impl FieldMut<'_> {
     pub fn get_mut(&mut self, entity: Entity) -> Result<Mut<'_, f64>, EntityError> {
         let mut place = self.field.find(entity)?;
         // SAFETY: `fields_mut` made this the only view of the field, from an exclusive borrow.
-        Ok(unsafe {
-            Tracker::column(self.field.column, entity.slot(), self.now).guard(place.as_mut())
-        })
+        Ok(unsafe { self.field.column.tracker(entity.slot(), self.now).guard(place.as_mut()) })
     }
 }
 

@@ -136,7 +136,7 @@ impl Storage {
         // SAFETY: the entities are live and distinct, so their values are too, and the storage is
         // borrowed exclusively for as long as the guards live.
         Ok(core::array::from_fn(|at| unsafe {
-            Tracker::column(column, entities[at].slot(), self.tick).guard(places[at].as_mut())
+            column.tracker(entities[at].slot(), self.tick).guard(places[at].as_mut())
         }))
     }
 
@@ -206,7 +206,7 @@ impl Storage {
         let present = column.presence.contains(index);
         if present {
             // SAFETY: the storage is borrowed exclusively.
-            unsafe { Tracker::column(column, index, self.tick) }.mark();
+            unsafe { column.tracker(index, self.tick) }.mark();
         }
         present
     }

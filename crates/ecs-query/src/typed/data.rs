@@ -38,28 +38,17 @@ pub trait QueryData: Fetch {
     #[doc(hidden)]
     fn share<'w>(view: Self::View<'w>) -> <Self::Shared as Term>::View<'w>;
 
-    /// The item at `index`, with guards that report to their columns.
+    /// The item at position `at` of the cursor's block, with guards that set `bit` in `tallies`.
     ///
     /// # Safety
-    /// The cursor is that of the entity's block, the entity matches, and for `'a` nothing else
-    /// writes what the item reads or reaches what it writes. If it writes, the view derives from
-    /// `&mut World`.
+    /// The entity matches, and for `'a` nothing else writes what the item reads or reaches what it
+    /// writes. The cursor is direct if `DIRECT`.
     #[doc(hidden)]
-    unsafe fn item<'a, 'w: 'a>(
-        view: Self::View<'w>,
-        cursor: Self::Cursor<'w>,
-        index: usize,
-    ) -> Self::Item<'a>;
-
-    /// The item at position `at` of the cursor's block, with guards that report to `flags`.
-    ///
-    /// # Safety
-    /// As for `item`, and the cursor is direct if `DIRECT`.
-    #[doc(hidden)]
-    unsafe fn flagged<'a, const DIRECT: bool>(
+    unsafe fn item<'a, const DIRECT: bool>(
         cursor: Self::Cursor<'_>,
         at: usize,
-        flags: &'a Self::Flags,
+        tallies: Self::Tallies<'a>,
+        bit: u64,
     ) -> Self::Item<'a>;
 }
 
@@ -76,7 +65,10 @@ pub trait Fetch: Term {
     type Cursor<'w>: Copy;
     /// References to the whole of a block.
     type Lane<'w>: Spread;
-    /// Per `&mut T`, whether one entity's was written.
+    /// Per `&mut T`, the word in which its guards report.
+    type Tallies<'a>: Copy;
+    /// Per `&mut T`, a word for one entity alone. A loop folds these into one stamp per block,
+    /// and the optimiser removes them altogether where the write is unconditional.
     type Flags: Default;
     /// Per `&mut T`, the entities of a block whose was *not* written. Counting this way round
     /// leaves nothing to do for an unconditional write.
@@ -90,6 +82,14 @@ pub trait Fetch: Term {
     unsafe fn cursor<'w>(view: Self::View<'w>, block: usize) -> Self::Cursor<'w>;
 
     fn is_direct(cursor: Self::Cursor<'_>) -> bool;
+
+    /// The columns' own words, for guards that may outlive their loop.
+    ///
+    /// # Safety
+    /// As for `cursor` and, if the term writes, for `mark`.
+    unsafe fn tallies<'a, 'w: 'a>(view: Self::View<'w>, block: usize) -> Self::Tallies<'a>;
+
+    fn flagged(flags: &Self::Flags) -> Self::Tallies<'_>;
 
     /// # Safety
     /// The cursor is direct, its whole block matches, and all of its items could be taken.
@@ -106,6 +106,21 @@ pub trait Fetch: Term {
     /// The view derives from `&mut World`, and this is the thread that holds it.
     #[inline(always)]
     unsafe fn mark(_view: Self::View<'_>, _block: usize, _visited: u64, _skipped: Self::Skipped) {}
+}
+
+/// The parts of a [`Fetch`] that writes nothing.
+macro_rules! reads_only {
+    () => {
+        type Tallies<'a> = ();
+        type Flags = ();
+        type Skipped = ();
+
+        #[inline(always)]
+        unsafe fn tallies<'a, 'w: 'a>(_: Self::View<'w>, _: usize) -> Self::Tallies<'a> {}
+
+        #[inline(always)]
+        fn flagged((): &()) {}
+    };
 }
 
 impl<T: Component> Term for &T {
@@ -128,8 +143,8 @@ impl<T: Component> Term for &T {
 impl<T: Component> Fetch for &T {
     type Cursor<'w> = Cursor<T>;
     type Lane<'w> = &'w [T; BLOCK];
-    type Flags = ();
-    type Skipped = ();
+
+    reads_only!();
 
     #[inline(always)]
     fn missing(view: Self::View<'_>, index: usize) -> Option<&'static str> {
@@ -171,13 +186,12 @@ impl<T: Component> QueryData for &T {
     }
 
     #[inline(always)]
-    unsafe fn item<'a, 'w: 'a>(_: Self::View<'w>, cursor: Cursor<T>, index: usize) -> &'a T {
-        // SAFETY: the caller's promise.
-        unsafe { cursor.at::<false>(index % BLOCK).as_ref() }
-    }
-
-    #[inline(always)]
-    unsafe fn flagged<const DIRECT: bool>(cursor: Cursor<T>, at: usize, (): &()) -> &T {
+    unsafe fn item<'a, const DIRECT: bool>(
+        cursor: Self::Cursor<'_>,
+        at: usize,
+        (): Self::Tallies<'a>,
+        _: u64,
+    ) -> Self::Item<'a> {
         // SAFETY: the caller's promise.
         unsafe { cursor.at::<DIRECT>(at).as_ref() }
     }
@@ -201,7 +215,8 @@ impl<T: Component> Term for &mut T {
 impl<T: Component> Fetch for &mut T {
     type Cursor<'w> = Cursor<T>;
     type Lane<'w> = &'w mut [T; BLOCK];
-    type Flags = Cell<bool>;
+    type Tallies<'a> = &'a Cell<u64>;
+    type Flags = Cell<u64>;
     type Skipped = u64;
 
     #[inline(always)]
@@ -232,8 +247,19 @@ impl<T: Component> Fetch for &mut T {
     }
 
     #[inline(always)]
-    fn note(skipped: &mut u64, written: &Cell<bool>, at: usize) {
-        *skipped |= u64::from(!written.get()) << at;
+    unsafe fn tallies<'a, 'w: 'a>(view: Self::View<'w>, block: usize) -> Self::Tallies<'a> {
+        // SAFETY: the caller's promise. All that one borrow of a world hands out has one tick.
+        unsafe { view.0.tally(block, view.1) }
+    }
+
+    #[inline(always)]
+    fn flagged(written: &Cell<u64>) -> &Cell<u64> {
+        written
+    }
+
+    #[inline(always)]
+    fn note(skipped: &mut u64, written: &Cell<u64>, at: usize) {
+        *skipped |= u64::from(written.get() == 0) << at;
     }
 
     #[inline(always)]
@@ -255,25 +281,14 @@ impl<'t, T: Component> QueryData for &'t mut T {
     }
 
     #[inline(always)]
-    unsafe fn item<'a, 'w: 'a>(
-        view: Self::View<'w>,
-        cursor: Cursor<T>,
-        index: usize,
-    ) -> Mut<'a, T> {
-        // SAFETY: the caller's promise.
-        unsafe {
-            Tracker::column(view.0, index, view.1).guard(cursor.at::<false>(index % BLOCK).as_mut())
-        }
-    }
-
-    #[inline(always)]
-    unsafe fn flagged<'a, const DIRECT: bool>(
-        cursor: Cursor<T>,
+    unsafe fn item<'a, const DIRECT: bool>(
+        cursor: Self::Cursor<'_>,
         at: usize,
-        written: &'a Cell<bool>,
-    ) -> Mut<'a, T> {
+        written: Self::Tallies<'a>,
+        bit: u64,
+    ) -> Self::Item<'a> {
         // SAFETY: the caller's promise.
-        Tracker::flag(written).guard(unsafe { cursor.at::<DIRECT>(at).as_mut() })
+        Tracker::new(written, bit).guard(unsafe { cursor.at::<DIRECT>(at).as_mut() })
     }
 }
 
@@ -335,8 +350,8 @@ impl Term for Entity {
 
 impl Fetch for Entity {
     type Cursor<'w> = Handles<'w>;
-    type Flags = ();
-    type Skipped = ();
+
+    reads_only!();
 
     passes_all!(Fetch);
 
@@ -363,19 +378,11 @@ impl QueryData for Entity {
     }
 
     #[inline(always)]
-    unsafe fn item<'a, 'w: 'a>(
-        _: Self::View<'w>,
-        cursor: Self::Cursor<'w>,
-        index: usize,
-    ) -> Self::Item<'a> {
-        cursor.get(index)
-    }
-
-    #[inline(always)]
-    unsafe fn flagged<'a, const DIRECT: bool>(
+    unsafe fn item<'a, const DIRECT: bool>(
         cursor: Self::Cursor<'_>,
         at: usize,
-        (): &'a (),
+        (): Self::Tallies<'a>,
+        _: u64,
     ) -> Self::Item<'a> {
         cursor.get(at)
     }
@@ -405,6 +412,7 @@ impl<D: Term> Term for Option<D> {
 impl<D: Fetch> Fetch for Option<D> {
     /// The entities that match `D`, and its cursor unless there are none.
     type Cursor<'w> = (u64, Option<D::Cursor<'w>>);
+    type Tallies<'a> = Option<D::Tallies<'a>>;
     type Flags = D::Flags;
     type Skipped = D::Skipped;
 
@@ -420,6 +428,17 @@ impl<D: Fetch> Fetch for Option<D> {
     #[inline(always)]
     fn is_direct(cursor: Self::Cursor<'_>) -> bool {
         cursor.1.is_none_or(D::is_direct)
+    }
+
+    #[inline(always)]
+    unsafe fn tallies<'a, 'w: 'a>(view: D::View<'w>, block: usize) -> Self::Tallies<'a> {
+        // SAFETY: the caller's promise, and some entity of the block matches `D`.
+        (D::mask(view, block) != 0).then(|| unsafe { D::tallies(view, block) })
+    }
+
+    #[inline(always)]
+    fn flagged(flags: &D::Flags) -> Self::Tallies<'_> {
+        Some(D::flagged(flags))
     }
 
     #[inline(always)]
@@ -446,25 +465,15 @@ impl<D: QueryData> QueryData for Option<D> {
     }
 
     #[inline(always)]
-    unsafe fn item<'a, 'w: 'a>(
-        view: D::View<'w>,
-        (mask, cursor): Self::Cursor<'w>,
-        index: usize,
-    ) -> Self::Item<'a> {
-        let cursor = cursor.filter(|_| mask & bit(index) != 0)?;
-        // SAFETY: the caller's promise, and the entity matches `D`.
-        Some(unsafe { D::item(view, cursor, index) })
-    }
-
-    #[inline(always)]
-    unsafe fn flagged<'a, const DIRECT: bool>(
+    unsafe fn item<'a, const DIRECT: bool>(
         (mask, cursor): Self::Cursor<'_>,
         at: usize,
-        flags: &'a D::Flags,
+        tallies: Self::Tallies<'a>,
+        flag: u64,
     ) -> Self::Item<'a> {
-        let cursor = cursor.filter(|_| mask & bit(at) != 0)?;
+        let (cursor, tallies) = cursor.zip(tallies).filter(|_| mask & bit(at) != 0)?;
         // SAFETY: the caller's promise, and the entity matches `D`.
-        Some(unsafe { D::flagged::<DIRECT>(cursor, at, flags) })
+        Some(unsafe { D::item::<DIRECT>(cursor, at, tallies, flag) })
     }
 }
 
@@ -474,6 +483,7 @@ macro_rules! tuple {
         impl<$($T: Fetch),*> Fetch for ($($T,)*) {
             type Cursor<'w> = ($($T::Cursor<'w>,)*);
             type Lane<'w> = ($($T::Lane<'w>,)*);
+            type Tallies<'a> = ($($T::Tallies<'a>,)*);
             type Flags = ($($T::Flags,)*);
             type Skipped = ($($T::Skipped,)*);
 
@@ -505,6 +515,17 @@ macro_rules! tuple {
             }
 
             #[inline(always)]
+            unsafe fn tallies<'a, 'w: 'a>(view: Self::View<'w>, block: usize) -> Self::Tallies<'a> {
+                // SAFETY: what holds for the tuple holds for each element.
+                unsafe { ($($T::tallies(view.$i, block),)*) }
+            }
+
+            #[inline(always)]
+            fn flagged(flags: &Self::Flags) -> Self::Tallies<'_> {
+                ($($T::flagged(&flags.$i),)*)
+            }
+
+            #[inline(always)]
             fn note(skipped: &mut Self::Skipped, flags: &Self::Flags, at: usize) {
                 $($T::note(&mut skipped.$i, &flags.$i, at);)*
             }
@@ -529,23 +550,14 @@ macro_rules! tuple {
             }
 
             #[inline(always)]
-            unsafe fn item<'a, 'w: 'a>(
-                view: Self::View<'w>,
-                cursor: Self::Cursor<'w>,
-                index: usize,
-            ) -> Self::Item<'a> {
-                // SAFETY: what holds for the tuple holds for each element.
-                unsafe { ($($T::item(view.$i, cursor.$i, index),)*) }
-            }
-
-            #[inline(always)]
-            unsafe fn flagged<'a, const DIRECT: bool>(
+            unsafe fn item<'a, const DIRECT: bool>(
                 cursor: Self::Cursor<'_>,
                 at: usize,
-                flags: &'a Self::Flags,
+                tallies: Self::Tallies<'a>,
+                bit: u64,
             ) -> Self::Item<'a> {
                 // SAFETY: what holds for the tuple holds for each element.
-                unsafe { ($($T::flagged::<DIRECT>(cursor.$i, at, &flags.$i),)*) }
+                unsafe { ($($T::item::<DIRECT>(cursor.$i, at, tallies.$i, bit),)*) }
             }
         }
     };

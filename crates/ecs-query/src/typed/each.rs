@@ -88,7 +88,7 @@ pub(super) unsafe fn each<D: QueryData>(
 }
 
 /// # Safety
-/// As for [`QueryData::flagged`].
+/// As for [`QueryData::item`].
 #[inline(always)]
 unsafe fn visit<D: QueryData, const DIRECT: bool>(
     cursor: D::Cursor<'_>,
@@ -98,6 +98,6 @@ unsafe fn visit<D: QueryData, const DIRECT: bool>(
 ) {
     let flags = D::Flags::default();
     // SAFETY: the caller's promise.
-    f(unsafe { D::flagged::<DIRECT>(cursor, at, &flags) });
+    f(unsafe { D::item::<DIRECT>(cursor, at, D::flagged(&flags), 1) });
     D::note(skipped, &flags, at);
 }

@@ -2,8 +2,9 @@
 
 use core::fmt;
 use core::iter::FusedIterator;
+use core::mem::MaybeUninit;
 
-use ecs_core::__private::{BLOCK, Bits};
+use ecs_core::__private::{Bits, bit};
 
 use super::QueryData;
 use crate::plan::{Blocks, Span};
@@ -12,19 +13,18 @@ use crate::plan::{Blocks, Span};
 pub struct QueryIter<'a, 'w, D: QueryData> {
     view: D::View<'w>,
     blocks: Blocks<'a>,
-    /// What is left of the present block, its first index, and its cursor.
+    /// What is left of the present block.
     bits: Bits,
-    start: usize,
-    cursor: core::mem::MaybeUninit<D::Cursor<'w>>,
+    block: MaybeUninit<(D::Cursor<'w>, D::Tallies<'a>)>,
 }
 
 impl<'a, 'w: 'a, D: QueryData> QueryIter<'a, 'w, D> {
     /// # Safety
-    /// The [item](QueryData::item) of every entity in `spans` may be taken for `'a`.
+    /// The [item](QueryData::item) of every entity in `spans` may be taken for `'a`. If `D` writes,
+    /// the view derives from `&mut World`.
     #[inline(always)]
     pub(super) unsafe fn new(view: D::View<'w>, spans: &'a [Span]) -> Self {
-        let cursor = core::mem::MaybeUninit::uninit();
-        Self { view, blocks: Blocks::new(spans), bits: Bits(0), start: 0, cursor }
+        Self { view, blocks: Blocks::new(spans), bits: Bits(0), block: MaybeUninit::uninit() }
     }
 }
 
@@ -36,13 +36,17 @@ impl<'a, 'w: 'a, D: QueryData> Iterator for QueryIter<'a, 'w, D> {
         if self.bits.0 == 0 {
             core::hint::cold_path();
             let (block, mask) = self.blocks.next()?;
-            (self.bits, self.start) = (Bits(mask), block * BLOCK);
+            self.bits = Bits(mask);
             // SAFETY: a span has at least one match in each of its blocks.
-            self.cursor.write(unsafe { D::cursor(self.view, block) });
+            self.block
+                .write(unsafe { (D::cursor(self.view, block), D::tallies(self.view, block)) });
         }
-        let index = self.start | self.bits.next()?;
-        // SAFETY: the cursor was set with `bits`, and each entity comes once.
-        Some(unsafe { D::item(self.view, self.cursor.assume_init(), index) })
+        let at = self.bits.next()?;
+        // SAFETY: `block` was set with `bits`, and each entity comes once.
+        Some(unsafe {
+            let (cursor, tallies) = self.block.assume_init();
+            D::item::<false>(cursor, at, tallies, bit(at))
+        })
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {

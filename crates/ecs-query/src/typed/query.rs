@@ -187,7 +187,7 @@ pub(super) fn check<D: QueryData>(
 }
 
 /// # Safety
-/// As for [`QueryData::item`].
+/// As for [`QueryData::item`]. If `D` writes, the view derives from `&mut World`.
 #[inline(always)]
 pub(super) unsafe fn item<'a, 'w: 'a, D: QueryData>(
     view: D::View<'w>,
@@ -195,7 +195,10 @@ pub(super) unsafe fn item<'a, 'w: 'a, D: QueryData>(
 ) -> D::Item<'a> {
     let index = entity.index() as usize;
     // SAFETY: the caller's promise.
-    unsafe { D::item(view, D::cursor(view, index / BLOCK), index) }
+    unsafe {
+        let (cursor, tallies) = (D::cursor(view, index / BLOCK), D::tallies(view, index / BLOCK));
+        D::item::<false>(cursor, index % BLOCK, tallies, bit(index))
+    }
 }
 
 impl<'w, D: QueryData, F: QueryFilter> IntoIterator for Query<'w, D, F> {

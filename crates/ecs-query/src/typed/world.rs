@@ -4,7 +4,7 @@
 
 use core::any::type_name;
 
-use ecs_core::__private::{BLOCK, Bits, caches, split, storage};
+use ecs_core::__private::{Bits, caches, split, storage};
 use ecs_core::{Entity, EntityError, World};
 
 use super::param::Run;
@@ -80,8 +80,8 @@ pub trait WorldQueries: Sealed {
         plan::matches::<(D, F)>(storage.slots(), view).flat_map(move |(block, mask)| {
             // SAFETY: the entities match, `D` only reads, and a writer would need `&mut World`.
             unsafe {
-                let cursor = D::cursor(view.0, block);
-                Bits(mask).map(move |at| D::item(view.0, cursor, block * BLOCK + at))
+                let (cursor, tallies) = (D::cursor(view.0, block), D::tallies(view.0, block));
+                Bits(mask).map(move |at| D::item::<false>(cursor, at, tallies, 0))
             }
         })
     }
