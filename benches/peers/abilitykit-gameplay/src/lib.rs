@@ -1,6 +1,7 @@
 //! abilitykit's modifiers, stats and effects, through their public API.
 
 mod calculator;
+mod stats;
 
 use workloads::{Idiom, Job, idiom};
 
@@ -9,6 +10,10 @@ pub fn idioms(job: Job) -> Vec<Idiom> {
     vec![match job {
         Job::Calculate => idiom("calculate", calculator::one_by_one),
         Job::CalculateBatch => idiom("calculate_batch", calculator::batch),
+        Job::StatRead => idiom("handle", stats::read),
+        Job::StatToggle { geared } => idiom("handle", move || stats::toggle(geared)),
+        Job::ActorCreate => idiom("new", stats::create),
+        Job::ActorMemory => idiom("stats", stats::memory),
         _ => return Vec::new(),
     }]
 }
