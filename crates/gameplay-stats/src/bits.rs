@@ -11,7 +11,11 @@ pub struct Bits {
 }
 
 #[derive(Clone, Debug, Default)]
-struct High(Vec<u64>);
+struct High {
+    words: Vec<u64>,
+    /// The words before this one are empty, which keeps draining a large set linear.
+    start: usize,
+}
 
 impl Bits {
     #[inline]
@@ -42,11 +46,20 @@ impl Bits {
         self.low |= mask;
     }
 
+    pub(crate) fn remove(&mut self, member: u16) {
+        let word = match usize::from(member / 64).checked_sub(1) {
+            None => Some(&mut self.low),
+            Some(word) => self.high.as_mut().and_then(|high| high.words.get_mut(word)),
+        };
+        word.into_iter().for_each(|word| *word &= !(1 << (member % 64)));
+    }
+
     #[inline]
     pub fn clear(&mut self) {
         self.low = 0;
         if let Some(high) = &mut self.high {
-            high.0.clear();
+            high.words.clear();
+            high.start = 0;
         }
     }
 
@@ -55,32 +68,47 @@ impl Bits {
         if self.low != 0 {
             return Some(self.low.trailing_zeros() as u16);
         }
-        let (index, word) = self.high().iter().enumerate().find(|(_, word)| **word != 0)?;
-        Some((index as u16 + 1) * 64 + word.trailing_zeros() as u16)
+        self.high.as_ref()?.first()
     }
 
     #[inline]
     pub(crate) fn pop_first(&mut self) -> Option<u16> {
-        let first = self.first()?;
-        let word = match &mut self.high {
-            Some(high) if first >= 64 => &mut high.0[usize::from(first / 64) - 1],
-            _ => &mut self.low,
-        };
-        *word &= *word - 1;
-        Some(first)
+        if self.low != 0 {
+            let first = self.low.trailing_zeros() as u16;
+            self.low &= self.low - 1;
+            return Some(first);
+        }
+        self.high.as_mut()?.pop_first()
     }
 
     #[cold]
     fn insert_high(&mut self, member: u16) {
-        let words = &mut self.high.get_or_insert_default().0;
+        let High { words, start } = &mut **self.high.get_or_insert_default();
         let count = usize::from(member / 64);
         words.resize(count.max(words.len()), 0);
         words[count - 1] |= 1 << (member % 64);
+        *start = (count - 1).min(*start);
     }
 
     #[inline]
     fn high(&self) -> &[u64] {
-        self.high.as_ref().map_or(&[], |high| &high.0)
+        self.high.as_ref().map_or(&[], |high| &high.words)
+    }
+}
+
+impl High {
+    fn first(&self) -> Option<u16> {
+        let index = self.start + self.words[self.start..].iter().position(|&word| word != 0)?;
+        Some((index as u16 + 1) * 64 + self.words[index].trailing_zeros() as u16)
+    }
+
+    #[cold]
+    fn pop_first(&mut self) -> Option<u16> {
+        let first = self.first();
+        self.start = first.map_or(self.words.len(), |first| usize::from(first / 64) - 1);
+        let word = self.words.get_mut(self.start)?;
+        *word &= *word - 1;
+        first
     }
 }
 
@@ -104,7 +132,7 @@ impl Clone for Bits {
         self.clear();
         self.low = source.low;
         if let Some(high) = &source.high {
-            self.high.get_or_insert_default().0.extend(&high.0);
+            self.high.get_or_insert_default().words.extend(&high.words);
         }
     }
 }

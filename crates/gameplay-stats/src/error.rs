@@ -5,7 +5,7 @@ use alloc::string::String;
 use core::fmt;
 
 use crate::names::nearest;
-use crate::{ModifierOp, NameKind};
+use crate::{ModifierOp, NameKind, Stats};
 
 /// A name, or a handle, that the rules do not have.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -99,4 +99,7 @@ pub enum StatError {
     /// A number given for this stat is infinite or NaN, or would make it so.
     #[error("the number given for `{0}` is not finite")]
     NotFinite(Box<str>),
+    /// The actor already has [`Stats::MAX_MODIFIERS`] modifiers.
+    #[error("the actor has too many modifiers: the limit is {}", Stats::MAX_MODIFIERS)]
+    TooManyModifiers,
 }

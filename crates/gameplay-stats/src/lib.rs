@@ -23,14 +23,10 @@
 
 #![no_std]
 #![forbid(unsafe_code)]
-#![allow(
-    missing_docs,
-    clippy::missing_errors_doc,
-    reason = "the hidden module is being documented"
-)]
 
 extern crate alloc;
 
+#[doc(hidden)]
 mod bits;
 mod error;
 mod explanation;
@@ -44,7 +40,9 @@ mod stats;
 pub use error::{StatError, UnknownName};
 pub use explanation::{Explanation, ExplanationStep, IdleReason};
 pub use modifier::{ModifierId, StatModifier, StatValue};
-pub use modifiers_core::{GroupRule, ModifierOp, Rounding};
+pub use modifiers_core::{
+    GroupRule, ModifierOp, ModifierOutcome, RecordedModifier, Rounding, StepKind,
+};
 pub use names::{NameKind, NameOrId, StatId, Tag};
 pub use rules::{
     Amount, AttributeDef, EnumDef, MaxChange, PoolDef, RuleErrors, RuleIssue, RuleIssueKind,

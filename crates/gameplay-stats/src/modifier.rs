@@ -1,5 +1,7 @@
 //! The modifiers that a game adds by hand.
 
+use alloc::string::String;
+
 use modifiers_core::ModifierOp;
 
 use crate::{NameOrId, StatId, setters};
@@ -124,6 +126,12 @@ impl From<bool> for StatValue<'_> {
 
 impl<'a> From<&'a str> for StatValue<'a> {
     fn from(variant: &'a str) -> Self {
+        Self::Variant(variant)
+    }
+}
+
+impl<'a> From<&'a String> for StatValue<'a> {
+    fn from(variant: &'a String) -> Self {
         Self::Variant(variant)
     }
 }

@@ -32,6 +32,13 @@ macro_rules! name_handle {
             }
         }
 
+        impl From<&$name> for NameOrId<'_, $name> {
+            #[inline]
+            fn from(id: &$name) -> Self {
+                Self::Id(*id)
+            }
+        }
+
         impl From<$name> for RawId {
             #[inline]
             fn from(id: $name) -> Self {
@@ -62,6 +69,12 @@ pub enum NameOrId<'a, Id> {
 
 impl<'a, Id> From<&'a str> for NameOrId<'a, Id> {
     fn from(name: &'a str) -> Self {
+        Self::Name(name)
+    }
+}
+
+impl<'a, Id> From<&&'a str> for NameOrId<'a, Id> {
+    fn from(name: &&'a str) -> Self {
         Self::Name(name)
     }
 }
@@ -155,6 +168,7 @@ pub struct Names {
     by_id: HashMap<RawId, u16>,
 }
 
+#[doc(hidden)]
 impl Names {
     pub fn new(kind: NameKind) -> Self {
         Self { kind, ids: Vec::new(), names: Vec::new(), by_id: HashMap::new() }

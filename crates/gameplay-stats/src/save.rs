@@ -6,9 +6,10 @@ use core::fmt;
 
 use modifiers_core::{ModifierOp, ModifierView};
 
-use crate::rules::Role;
+use crate::names::Names;
+use crate::rules::{Role, Tables};
 use crate::stats::{Entry, Test};
-use crate::{MaxChange, NameKind, StatError, StatModifier, StatRules, StatValue, Stats};
+use crate::{MaxChange, NameKind, StatModifier, StatRules, StatValue, Stats};
 
 /// One actor's [`Stats`] as a plain value for serde: versioned, and keyed by names.
 #[derive(Clone, Debug, PartialEq)]
@@ -79,6 +80,8 @@ impl<'de> serde::Deserialize<'de> for Version {
     }
 }
 
+/// Refuses a save for `fault` unless `holds`.
+#[doc(hidden)]
 pub fn ensure(holds: bool, fault: &'static str) -> Result<(), SaveError> {
     if holds { Ok(()) } else { Err(SaveError::Corrupt(fault)) }
 }
@@ -152,7 +155,9 @@ impl Stats {
         Ok(save.stats.settled(rules))
     }
 
-    /// Moves the actor to new rules, as a save and [`load`](Self::load) would.
+    /// Moves the actor to new rules, as a save and [`load`](Self::load) would. An actor that the
+    /// effects engine tracks is reloaded through the engine.
+    #[must_use = "this lists what the actor lost"]
     pub fn reload(&mut self, rules: &StatRules) -> Vec<Dropped> {
         let dropped;
         (*self, dropped) = SavedStats::of(self).settled(rules);
@@ -160,6 +165,7 @@ impl Stats {
     }
 }
 
+#[doc(hidden)]
 impl SavedStats {
     pub fn of(stats: &Stats) -> Self {
         let (tables, extras) = (stats.tables(), stats.extras());
@@ -210,6 +216,7 @@ impl SavedStats {
 
     /// Checks all that does not depend on the rules. `owners` are those of the actor's effects.
     pub fn validate(&self, owners: impl IntoIterator<Item = u64>) -> Result<(), SaveError> {
+        ensure(self.modifiers.len() <= Stats::MAX_MODIFIERS, "an actor has too many modifiers")?;
         let finite = |value: &SavedValue| !matches!(value, SavedValue::Number(n) if !n.is_finite());
         let within = |value: f64, max: f64| max.is_finite() && (0.0..=max).contains(&value);
         for (_, base) in &self.bases {
@@ -245,11 +252,7 @@ impl SavedStats {
         let mut stats = Stats::blank(rules);
         stats.next_owner = self.next_modifier;
         for (name, base) in &self.bases {
-            let restored = match base {
-                SavedBase::Set(value) => stats.edit_unsettled(|e| e.set_base(name, value.view())).0,
-                SavedBase::Offset(offset) => restore_offset(&mut stats, name, *offset),
-            };
-            dropped.extend(restored.err().map(|error| lost(&error, name)));
+            dropped.extend(base.restore(&mut stats, name).err());
         }
         for (name, pool) in &self.pools {
             match rules.0.names.find(name).map(|stat| (stat, rules.0.node(stat).role)) {
@@ -263,11 +266,17 @@ impl SavedStats {
             }
         }
         for modifier in &self.modifiers {
-            modifier.restore(&mut stats, dropped);
+            let restored = modifier.restore(&mut stats, dropped);
+            dropped.extend(restored.err());
         }
-        for tag in &self.tags {
-            let (added, _) = stats.edit_unsettled(|edit| edit.add_tag(tag));
-            dropped.extend(added.err().map(|_| Dropped::new(NameKind::Tag, tag)));
+        let tags = self.tags.iter().map(|tag| find(&rules.0.tags, NameKind::Tag, tag));
+        let mut tags: Vec<_> =
+            tags.filter_map(|tag| tag.map_err(|e| dropped.push(e)).ok()).collect();
+        if !tags.is_empty() {
+            tags.sort_unstable();
+            tags.dedup();
+            stats.extras_mut().tags = tags;
+            stats.retag(|_| ());
         }
         stats
     }
@@ -283,53 +292,70 @@ impl SavedStats {
 }
 
 impl SavedValue {
-    fn view(&self) -> StatValue<'_> {
+    fn view(&self, tables: &Tables, stat: u16) -> Result<StatValue<'_>, Dropped> {
         match self {
-            Self::Number(number) => StatValue::Number(*number),
-            Self::Variant(name) => StatValue::Variant(name),
+            Self::Number(number) => Ok(StatValue::Number(*number)),
+            Self::Variant(name) => {
+                if let Some(variants) = &tables.details(stat).variants {
+                    find(variants, NameKind::Variant, name)?;
+                }
+                Ok(StatValue::Variant(name))
+            }
         }
     }
 }
 
+impl SavedBase {
+    fn restore(&self, stats: &mut Stats, name: &str) -> Result<(), Dropped> {
+        let stat = find(&stats.tables().names, NameKind::Attribute, name)?;
+        let fits = match *self {
+            Self::Set(ref value) => {
+                let value = value.view(stats.tables(), stat)?;
+                stats.edit_unsettled(|edit| edit.set_base(name, value)).0.is_ok()
+            }
+            Self::Offset(offset) if stats.tables().node(stat).role == Role::Attribute => {
+                stats.cells[usize::from(stat)].own = offset + 0.0;
+                true
+            }
+            Self::Offset(_) => false,
+        };
+        if fits { Ok(()) } else { Err(Dropped::new(NameKind::Attribute, name)) }
+    }
+}
+
 impl SavedModifier {
-    fn restore(&self, stats: &mut Stats, dropped: &mut Vec<Dropped>) {
+    /// Fails with what kept it out. It outlives its group, which then goes to `dropped`.
+    fn restore(&self, stats: &mut Stats, dropped: &mut Vec<Dropped>) -> Result<(), Dropped> {
+        let tables = stats.tables();
+        let stat = find(&tables.names, NameKind::Attribute, &self.attribute)?;
         let [requires, blocked_by, for_tags] = [&self.requires, &self.blocked_by, &self.for_tags]
             .map(|tags| tags.iter().map(String::as_str).collect::<Vec<_>>());
-        let mut modifier = StatModifier::new(&self.attribute, self.op, self.value.view())
+        for tag in requires.iter().chain(&blocked_by).chain(&for_tags) {
+            find(&tables.tags, NameKind::Tag, tag)?;
+        }
+        let value = self.value.view(tables, stat)?;
+        let mut modifier = StatModifier::new(&self.attribute, self.op, value)
             .channel(self.channel)
             .priority(self.priority)
             .requires(&requires)
             .blocked_by(&blocked_by)
             .for_tags(&for_tags);
         modifier.source = self.source.as_deref();
-        // A modifier outlives its group.
-        match self.group.as_deref() {
-            Some(group) if stats.tables().group(group, self.op).is_err() => {
+        if let Some(group) = self.group.as_deref() {
+            if tables.group_names.find(group).is_some() && tables.group(group, self.op).is_ok() {
+                modifier.group = Some(group);
+            } else {
                 dropped.push(Dropped::new(NameKind::Group, group));
             }
-            group => modifier.group = group,
         }
-        dropped.extend(stats.add_as(self.id, modifier).err().map(|e| lost(&e, &self.attribute)));
+        let added = stats.add_as(self.id, modifier);
+        added.map_err(|_| Dropped::new(NameKind::Attribute, &self.attribute))
     }
 }
 
-fn restore_offset(stats: &mut Stats, name: &str, offset: f64) -> Result<(), StatError> {
-    let stat = stats.rules.index(name)?;
-    if stats.tables().node(stat).role != Role::Attribute {
-        return Err(stats.tables().wrong_kind(stat, "an attribute"));
-    }
-    stats.cells[usize::from(stat)].own = offset;
-    Ok(())
-}
-
-/// What is to blame when something on `stat` cannot be restored.
-fn lost(error: &StatError, stat: &str) -> Dropped {
-    match error {
-        StatError::Unknown(unknown) if unknown.kind() != NameKind::Stat => {
-            Dropped::new(unknown.kind(), unknown.name().unwrap_or(stat))
-        }
-        _ => Dropped::new(NameKind::Attribute, stat),
-    }
+/// Looks a name up with no search for the nearest, which a save full of lost names would repeat.
+fn find(names: &Names, kind: NameKind, name: &str) -> Result<u16, Dropped> {
+    names.find(name).ok_or_else(|| Dropped::new(kind, name))
 }
 
 fn all_differ<T: Ord>(mut items: Vec<T>) -> bool {

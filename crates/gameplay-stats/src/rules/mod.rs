@@ -1,9 +1,11 @@
 //! The rules that actors share.
 
+#[doc(hidden)]
 mod compiler;
 mod definition;
 mod graph;
 mod issue;
+#[doc(hidden)]
 mod program;
 
 use alloc::boxed::Box;
@@ -249,9 +251,10 @@ impl Tables {
     pub(crate) fn number(&self, stat: u16, value: StatValue<'_>) -> Result<f64, StatError> {
         match (self.node(stat).role, value) {
             (_, StatValue::Variant(name)) => self.variant_number(stat, name),
-            (Role::Enum, _) => Err(self.wrong_kind(stat, "a stat that is a number")),
+            (Role::Enum, _) => Err(self.wrong_kind(stat, "a stat that takes a number")),
             (_, StatValue::Number(number)) if !number.is_finite() => Err(self.not_finite(stat)),
-            (_, StatValue::Number(number)) => Ok(number),
+            // Adding zero turns -0, which compares equal to 0 and so would not spread, into 0.
+            (_, StatValue::Number(number)) => Ok(number + 0.0),
         }
     }
 

@@ -1,5 +1,8 @@
 //! Writes that wait to be settled together.
 
+use core::borrow::Borrow;
+use core::ops::Range;
+
 use smallvec::SmallVec;
 
 use super::entry::Op;
@@ -26,10 +29,7 @@ impl StatsEdit<'_> {
     /// As for [`Stats::add`].
     #[inline]
     pub fn add(&mut self, modifier: StatModifier<'_>) -> Result<ModifierId, StatError> {
-        let owner = self.stats.next_owner;
-        self.stats.add_as(owner, modifier)?;
-        self.stats.next_owner += 1;
-        Ok(ModifierId(owner))
+        self.stats.add_within(Stats::MAX_MODIFIERS, modifier)
     }
 
     /// Removes a modifier, and says whether it was still there.
@@ -42,17 +42,34 @@ impl StatsEdit<'_> {
 
     /// Removes every modifier added with this source, and says how many there were.
     pub fn remove_source(&mut self, source: &str) -> usize {
+        self.stats.remove_from(source, 0..u64::MAX)
+    }
+
+    /// Makes these the only modifiers from `source`.
+    ///
+    /// # Errors
+    /// As for [`Stats::replace_source`].
+    pub fn replace_source<'m>(
+        &mut self,
+        source: &str,
+        modifiers: impl IntoIterator<Item: Borrow<StatModifier<'m>>>,
+    ) -> Result<(), StatError> {
         let stats = &mut *self.stats;
-        let Some(source) = stats.extras().find_source(&normalized(source)) else { return 0 };
-        let is_it = |entry: &Entry| entry.origin == source && !entry.has(Entry::OF_EFFECT);
-        let count = stats.entries.iter().filter(|entry| is_it(entry)).count();
-        // The source's number passes to another only with the last of its entries.
-        for _ in 0..count {
-            if let Some(index) = stats.entries.iter().rposition(is_it) {
-                stats.remove_entry(index);
-            }
+        let first_new = stats.next_owner;
+        // The old ones stay until the new ones are all known to be good.
+        let old = stats.extras().find_source(&normalized(source));
+        let limit = Stats::MAX_MODIFIERS
+            + stats.entries.iter().filter(|entry| entry.source() == old && old.is_some()).count();
+        let added = modifiers.into_iter().try_for_each(|modifier| {
+            stats.add_within(limit, modifier.borrow().source(source)).map(drop)
+        });
+        if added.is_ok() {
+            stats.remove_from(source, 0..first_new);
+        } else {
+            stats.remove_from(source, first_new..u64::MAX);
+            stats.next_owner = first_new;
         }
-        count
+        added
     }
 
     /// Replaces a base, with its formula and any changes made to it.
@@ -65,12 +82,25 @@ impl StatsEdit<'_> {
         value: impl Into<StatValue<'k>>,
     ) -> Result<(), StatError> {
         let stats = &mut *self.stats;
-        let stat = stats.rules.index(stat)?;
-        if stats.rules.is_pool(stat) {
-            return Err(stats.tables().wrong_kind(stat, "an attribute, since a pool has no base"));
-        }
+        let stat = stats.stat_with_base(stat.into())?;
         stats.cells[usize::from(stat)].own = stats.tables().number(stat, value.into())?;
         stats.replaced.insert(stat);
+        stats.mark_base(stat);
+        Ok(())
+    }
+
+    /// Gives a base back to the rules.
+    ///
+    /// # Errors
+    /// As for [`Stats::reset_base`].
+    pub fn reset_base<'k>(
+        &mut self,
+        stat: impl Into<NameOrId<'k, StatId>>,
+    ) -> Result<(), StatError> {
+        let stats = &mut *self.stats;
+        let stat = stats.stat_with_base(stat.into())?;
+        stats.cells[usize::from(stat)].own = 0.0;
+        stats.replaced.remove(stat);
         stats.mark_base(stat);
         Ok(())
     }
@@ -90,7 +120,7 @@ impl StatsEdit<'_> {
     ///
     /// # Errors
     /// If the rules neither declare nor mention the tag.
-    pub fn add_tag<'k>(&mut self, tag: impl Into<NameOrId<'k, Tag>>) -> Result<bool, UnknownName> {
+    pub fn add_tag<'k>(&mut self, tag: impl Into<NameOrId<'k, Tag>>) -> Result<bool, StatError> {
         self.set_tag(tag.into(), true)
     }
 
@@ -99,14 +129,11 @@ impl StatsEdit<'_> {
     ///
     /// # Errors
     /// If the rules neither declare nor mention the tag.
-    pub fn remove_tag<'k>(
-        &mut self,
-        tag: impl Into<NameOrId<'k, Tag>>,
-    ) -> Result<bool, UnknownName> {
+    pub fn remove_tag<'k>(&mut self, tag: impl Into<NameOrId<'k, Tag>>) -> Result<bool, StatError> {
         self.set_tag(tag.into(), false)
     }
 
-    fn set_tag(&mut self, tag: NameOrId<'_, Tag>, present: bool) -> Result<bool, UnknownName> {
+    fn set_tag(&mut self, tag: NameOrId<'_, Tag>, present: bool) -> Result<bool, StatError> {
         let tag = self.stats.tables().tags.resolve(tag)?;
         match (self.stats.extras().tags.binary_search(&tag), present) {
             (Err(index), true) => self.stats.extras_mut().tags.insert(index, tag),
@@ -120,6 +147,22 @@ impl StatsEdit<'_> {
 }
 
 impl Stats {
+    #[inline]
+    fn add_within(
+        &mut self,
+        limit: usize,
+        modifier: StatModifier<'_>,
+    ) -> Result<ModifierId, StatError> {
+        let by_hand = |entry: &&Entry| !entry.has(Entry::OF_EFFECT);
+        if self.entries.len() >= limit && self.entries.iter().filter(by_hand).count() >= limit {
+            return Err(StatError::TooManyModifiers);
+        }
+        let owner = self.next_owner;
+        self.add_as(owner, modifier)?;
+        self.next_owner += 1;
+        Ok(ModifierId(owner))
+    }
+
     #[inline]
     pub(crate) fn add_as(
         &mut self,
@@ -189,11 +232,34 @@ impl Stats {
 
     fn remove_extras(&mut self, gone: &Entry) {
         self.extras_mut().tests.retain(|test| test.0 != gone.owner());
-        let named =
-            |entry: &Entry| !entry.has(Entry::OF_EFFECT) && entry.origin != Entry::NO_SOURCE;
-        if named(gone) && !self.entries.iter().any(|e| named(e) && e.origin == gone.origin) {
-            self.extras_mut().remove_source(gone.origin);
-            for entry in self.entries.iter_mut().filter(|e| named(e) && e.origin > gone.origin) {
+        if let Some(source) = gone.source() {
+            self.release_source(source);
+        }
+    }
+
+    /// Removes the modifiers from `source` whose owners are among these, and says how many.
+    fn remove_from(&mut self, source: &str, owners: Range<u64>) -> usize {
+        let Some(source) = self.extras().find_source(&normalized(source)) else { return 0 };
+        let before = self.entries.len();
+        self.entries.retain(|entry| {
+            let goes = entry.source() == Some(source) && owners.contains(&entry.owner());
+            if goes {
+                self.dirty.insert(self.rules.0.node(entry.stat()).rank);
+                if let Some(extras) = self.extras.as_mut().filter(|_| entry.flags != 0) {
+                    extras.tests.retain(|test| test.0 != entry.owner());
+                }
+            }
+            !goes
+        });
+        self.release_source(source);
+        before - self.entries.len()
+    }
+
+    /// Forgets a source's name once no modifier has it.
+    fn release_source(&mut self, source: u32) {
+        if self.entries.iter().all(|entry| entry.source() != Some(source)) {
+            self.extras_mut().remove_source(source);
+            for entry in self.entries.iter_mut().filter(|entry| entry.source() > Some(source)) {
                 entry.origin -= 1;
             }
         }

@@ -57,6 +57,12 @@ impl Entry {
         self.key & ((1 << Self::OWNER_BITS) - 1)
     }
 
+    /// The number of its source, if it was added by hand with one.
+    #[inline]
+    pub(crate) fn source(&self) -> Option<u32> {
+        (!self.has(Self::OF_EFFECT) && self.origin != Self::NO_SOURCE).then_some(self.origin)
+    }
+
     #[inline]
     pub(crate) fn has(&self, flags: u8) -> bool {
         self.flags & flags != 0

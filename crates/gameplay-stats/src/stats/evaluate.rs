@@ -222,7 +222,7 @@ impl Stats {
     pub(crate) fn not_finite_stats(&self) -> impl Iterator<Item = u16> {
         let tables = self.tables();
         (0..tables.names.count()).filter(|&stat| {
-            let cell = self.max_cell(stat).unwrap_or(stat);
+            let cell = if let Role::Pool { max, .. } = tables.node(stat).role { max } else { stat };
             self.evaluate(cell, tables.node(cell), &[], &|cell| self.value(cell)).1
         })
     }

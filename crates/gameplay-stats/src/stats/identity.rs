@@ -3,7 +3,7 @@
 use core::fmt;
 use core::hash::{Hash, Hasher};
 
-use super::{Entry, Extras, Stats};
+use super::{Extras, Stats};
 
 impl Stats {
     /// The logical state, as words that do not depend on the platform or on memory's history.
@@ -13,8 +13,7 @@ impl Stats {
             [cell.value.to_bits(), cell.own.to_bits(), self.replaced.contains(index).into()]
         });
         let entries = self.entries.iter().flat_map(move |entry| {
-            let by_hand = !entry.has(Entry::OF_EFFECT);
-            let source = extras.source(entry.origin).filter(|_| by_hand);
+            let source = entry.source().and_then(|source| extras.source(source));
             let head = [
                 entry.key,
                 // The sign and payload of a NaN differ between processors.
@@ -34,8 +33,9 @@ impl Stats {
             extras.tests.iter().flat_map(move |&(owner, test, t)| [owner, test as u64, tag(t)]);
         let lengths = [self.cells.len(), self.entries.len(), extras.tests.len(), extras.tags.len()];
         let tags = extras.tags.iter().copied().map(tag);
+        let names = (0..tables.names.count()).map(|stat| u64::from(tables.names.id(stat)));
         let head = lengths.map(|len| len as u64).into_iter().chain([self.next_owner]);
-        head.chain(cells).chain(entries).chain(tests).chain(tags)
+        head.chain(names).chain(cells).chain(entries).chain(tests).chain(tags)
     }
 }
 

@@ -1,10 +1,12 @@
 //! One actor's values.
 
+#[doc(hidden)]
 mod driven;
 mod edit;
 mod entry;
 pub(crate) mod evaluate;
 mod identity;
+mod write;
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
@@ -17,9 +19,7 @@ use smallvec::SmallVec;
 
 use crate::bits::Bits;
 use crate::rules::{Role, Tables};
-use crate::{
-    ModifierId, NameOrId, StatError, StatId, StatModifier, StatRules, StatValue, Tag, UnknownName,
-};
+use crate::{NameOrId, StatError, StatId, StatRules, StatValue, Tag, UnknownName};
 
 /// One actor's attributes, pools and tags under shared [`StatRules`].
 ///
@@ -113,11 +113,7 @@ impl Stats {
     /// # Errors
     /// If the stat is unknown or a pool.
     pub fn base<'a>(&self, stat: impl Into<NameOrId<'a, StatId>>) -> Result<f64, StatError> {
-        let stat = self.rules.index(stat)?;
-        if self.rules.is_pool(stat) {
-            return Err(self.tables().wrong_kind(stat, "an attribute"));
-        }
-        Ok(self.finished_base(stat, &|cell| self.value(cell)))
+        Ok(self.finished_base(self.stat_with_base(stat.into())?, &|cell| self.value(cell)))
     }
 
     /// A pool's max.
@@ -169,104 +165,6 @@ impl Stats {
         self.not_finite_stats().map(|stat| self.rules.stat_id(stat))
     }
 
-    /// Makes several writes as one change, so that swapping gear moves each pool's max just once.
-    ///
-    /// ```
-    /// # use gameplay_stats::*;
-    /// # let rules = StatRules::builder()
-    /// #     .attribute("max_health", AttributeDef::new().base(100))
-    /// #     .pool("health", PoolDef::new("max_health"))
-    /// #     .build()?;
-    /// # let mut hero = Stats::new(&rules);
-    /// hero.add(StatModifier::add("max_health", 50.0).source("old belt"))?;
-    /// hero.change("health", 50.0)?;
-    /// hero.edit(|edit| {
-    ///     edit.remove_source("old belt");
-    ///     edit.add(StatModifier::add("max_health", 80.0).source("new belt"))
-    /// })?;
-    /// assert_eq!(hero["health"], 150.0);
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    #[inline]
-    pub fn edit<R>(&mut self, edit: impl FnOnce(&mut StatsEdit<'_>) -> R) -> R {
-        let (result, _) = self.edit_unsettled(edit);
-        self.settle(&mut ());
-        result
-    }
-
-    /// The stats as they would be after an [`edit`](Self::edit), such as putting on an item.
-    ///
-    /// # Errors
-    /// The error of `edit`.
-    pub fn preview<R, E>(
-        &self,
-        edit: impl FnOnce(&mut StatsEdit<'_>) -> Result<R, E>,
-    ) -> Result<Self, E> {
-        let mut copy = self.clone();
-        copy.edit(edit).map(|_| copy)
-    }
-
-    /// Adds a modifier.
-    ///
-    /// # Errors
-    /// If it has an unknown name or a number that is not finite, or does not suit its stat or group.
-    #[inline]
-    pub fn add(&mut self, modifier: StatModifier<'_>) -> Result<ModifierId, StatError> {
-        self.edit(|edit| edit.add(modifier))
-    }
-
-    /// Removes a modifier, and says whether it was still there.
-    #[inline]
-    pub fn remove(&mut self, modifier: ModifierId) -> bool {
-        self.edit(|edit| edit.remove(modifier))
-    }
-
-    /// Removes every modifier added with this source, and says how many there were.
-    pub fn remove_source(&mut self, source: &str) -> usize {
-        self.edit(|edit| edit.remove_source(source))
-    }
-
-    /// Replaces a base, with its formula and any changes made to it.
-    ///
-    /// # Errors
-    /// If the stat is unknown or a pool, or the value does not suit it.
-    pub fn set_base<'a>(
-        &mut self,
-        stat: impl Into<NameOrId<'a, StatId>>,
-        value: impl Into<StatValue<'a>>,
-    ) -> Result<(), StatError> {
-        self.edit(|edit| edit.set_base(stat, value))
-    }
-
-    /// Moves a pool's value, or an attribute's base, for good. A formula base stays live under the
-    /// offset. Returns how far it moved, which is less than `by` where a pool runs empty or full.
-    ///
-    /// # Errors
-    /// If the stat is unknown, a flag or an enum, or the result is not finite.
-    pub fn change<'a>(
-        &mut self,
-        stat: impl Into<NameOrId<'a, StatId>>,
-        by: f64,
-    ) -> Result<f64, StatError> {
-        let moved = self.shift(self.rules.index(stat)?, by, &mut ())?;
-        self.settle(&mut ());
-        Ok(moved)
-    }
-
-    /// Sets a pool's value, within 0 and its max.
-    ///
-    /// # Errors
-    /// If the stat is unknown or no pool, or the value is not finite.
-    pub fn set_pool<'a>(
-        &mut self,
-        pool: impl Into<NameOrId<'a, StatId>>,
-        value: f64,
-    ) -> Result<(), StatError> {
-        self.pour(self.rules.index(pool)?, value, &mut ())?;
-        self.settle(&mut ());
-        Ok(())
-    }
-
     /// An actor with no value worked out yet.
     pub(crate) fn blank(rules: &StatRules) -> Self {
         let own = |role| if matches!(role, Role::MaxOf(_)) { f64::NAN } else { 0.0 };
@@ -307,6 +205,14 @@ impl Stats {
             Role::Pool { max, .. } => Ok(max),
             _ => Err(self.tables().wrong_kind(pool, "a pool")),
         }
+    }
+
+    fn stat_with_base(&self, stat: NameOrId<'_, StatId>) -> Result<u16, StatError> {
+        let stat = self.rules.index(stat)?;
+        if self.rules.is_pool(stat) {
+            return Err(self.tables().wrong_kind(stat, "an attribute, since a pool has no base"));
+        }
+        Ok(stat)
     }
 
     /// The tags of a read, with their parents.

@@ -1,19 +1,21 @@
 //! Checks definitions and turns them into tables.
 
+mod define;
+mod order;
+
 use alloc::boxed::Box;
+use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::sync::Arc;
 use alloc::vec::Vec;
-use alloc::{format, vec};
 use core::fmt::Display;
 
-use modifiers_core::{Calculator, GroupId, GroupRule, Limits, ModifierOp, TagRegistry};
+use modifiers_core::{Calculator, GroupId, Limits, ModifierOp, TagRegistry};
 use modifiers_magnitude::{BoundFormula, Formula, FormulaName};
 
-use super::definition::StatDef;
 use super::{
-    Amount, AttributeDef, Details, EnumDef, Node, Role, RuleErrors, RuleIssue, RuleIssueKind,
-    RuleLocation, StatKind, StatRules, StatRulesBuilder, Tables, Template, sort_graph,
+    Amount, Node, Role, RuleErrors, RuleIssue, RuleIssueKind, RuleLocation, StatKind, StatRules,
+    StatRulesBuilder, Tables, Template,
 };
 use crate::names::{Names, normalized};
 use crate::{NameKind, StatError, StatValue, Stats, UnknownName};
@@ -151,6 +153,9 @@ impl Compiler {
         self.tag_registry.register(&name).map_err(|error| self.invalid(at, error)).ok()?;
         let mut lineage = Vec::new();
         for end in name.match_indices('.').map(|(dot, _)| dot).chain([name.len()]) {
+            if self.tables.tags.find(&name[..end]).is_none() {
+                self.has_room(self.tables.tags.count(), "tags", at)?;
+            }
             let tag = self.tables.tags.insert(&name[..end]);
             lineage.push(tag.unwrap_or_else(|known| known));
             if tag.is_ok() {
@@ -265,176 +270,5 @@ impl Compiler {
             live_bounds: None,
         });
         (self.tables.nodes.len() - 1) as u16
-    }
-
-    fn declare<'d>(&mut self, name: &str, def: &'d StatDef) -> Option<(&'d StatDef, RuleLocation)> {
-        let (kind, role) = match def {
-            StatDef::Attribute(_) => (NameKind::Attribute, Role::Attribute),
-            StatDef::Flag(_) => (NameKind::Flag, Role::Flag),
-            StatDef::Enum(_) => (NameKind::Enum, Role::Enum),
-            StatDef::Pool(pool) => {
-                (NameKind::Pool, Role::Pool { max: 0, policy: pool.on_max_change })
-            }
-        };
-        let at = RuleLocation::new(kind, name);
-        self.has_room(self.tables.names.count(), "attributes and pools", &at)?;
-        if name.is_empty() || name.contains('.') {
-            self.invalid(&at, "a name cannot be empty or have a dot");
-        } else if ["level", "source", "base"].contains(&name) {
-            self.invalid(&at, format_args!("`{name}` has a meaning of its own in formulas"));
-        }
-        if let Err(first) = self.tables.names.insert(name) {
-            let first = self.tables.name_kind(first);
-            self.error(&at, RuleIssueKind::Duplicate { name: name.into(), first });
-            return None;
-        }
-        self.add_node(role);
-        self.tables.details.push(Details::default());
-        Some((def, at))
-    }
-
-    fn define(&mut self, stat: u16, def: &StatDef, at: &RuleLocation) {
-        match def {
-            StatDef::Attribute(attribute) => self.define_attribute(stat, attribute, at),
-            StatDef::Flag(base) => self.set_formula(stat, base, &at.field("base")),
-            StatDef::Enum(values) => self.define_enum(stat, values, at),
-            StatDef::Pool(pool) => {
-                let max = self.add_node(Role::MaxOf(stat));
-                let policy = pool.on_max_change;
-                self.tables.nodes[usize::from(stat)].role = Role::Pool { max, policy };
-                self.depend(stat, max, None);
-                self.set_formula(max, &pool.max, &at.field("max"));
-            }
-        }
-    }
-
-    fn define_attribute(&mut self, stat: u16, def: &AttributeDef, at: &RuleLocation) {
-        if let Some(base) = &def.base {
-            self.set_formula(stat, base, &at.field("base"));
-        }
-        let bounds = [(&def.min, "min"), (&def.max, "max")]
-            .map(|(bound, field)| Some(self.own_formula(stat, bound.as_ref()?, &at.field(field))));
-        let constant = |bound: &BoundFormula<u16>| bound.as_constant().filter(|n| n.is_finite());
-        let node = &mut self.tables.nodes[usize::from(stat)];
-        node.limits.rounding = def.round;
-        if bounds.iter().flatten().all(|bound| constant(bound).is_some()) {
-            [node.limits.min, node.limits.max] = bounds.map(|bound| constant(&bound?));
-        } else {
-            node.live_bounds = Some(Box::new(bounds));
-        }
-    }
-
-    fn define_enum(&mut self, stat: u16, def: &EnumDef, at: &RuleLocation) {
-        let mut variants = Names::new(NameKind::Variant);
-        for (index, name) in def.values.iter().enumerate() {
-            let at = at.item("values", index);
-            if self.has_room(variants.count(), "values", &at).is_some()
-                && variants.insert(name).is_err()
-            {
-                let first = NameKind::Variant;
-                self.error(&at, RuleIssueKind::Duplicate { name: name.clone(), first });
-            }
-        }
-        if def.values.is_empty() {
-            self.invalid(&at.field("values"), "an enum needs at least one value");
-        }
-        self.tables.details[usize::from(stat)].variants = Some(variants);
-        let base = def.base.as_ref().and_then(|base| self.variant(stat, base, &at.field("base")));
-        self.tables.nodes[usize::from(stat)].formula = base.unwrap_or(0.0).into();
-    }
-
-    fn define_group(&mut self, name: &str, rule: &GroupRule) -> Option<()> {
-        let at = RuleLocation::new(NameKind::Group, name);
-        self.has_room(self.tables.group_names.count(), "groups", &at)?;
-        if self.tables.group_names.insert(name).is_err() {
-            self.error(&at, RuleIssueKind::Duplicate { name: name.into(), first: NameKind::Group });
-            return None;
-        }
-        let group = self.tables.calculator.add_group(rule.clone()).or_else(|error| {
-            self.invalid(&at, error);
-            self.tables.calculator.add_group(GroupRule::Highest)
-        });
-        self.tables.groups.extend(group);
-        Some(())
-    }
-
-    fn set_formula(&mut self, cell: u16, amount: &Amount, at: &RuleLocation) {
-        self.tables.nodes[usize::from(cell)].formula = self.own_formula(cell, amount, at);
-        if let Amount::Formula(text) = amount {
-            let stat = self.tables.stat_of(cell);
-            self.tables.details[usize::from(stat)].text = Some(text.as_str().into());
-        }
-    }
-
-    /// Compiles a formula that reads only the actor's own stats.
-    fn own_formula(
-        &mut self,
-        reader: u16,
-        amount: &Amount,
-        at: &RuleLocation,
-    ) -> BoundFormula<u16> {
-        self.formula(amount, at, |this, name, at| {
-            match (name.prefix(), name.name()) {
-                (None, "level") | (Some("source" | "caller"), _) => {
-                    this.invalid(at, format_args!("`{name}` has a meaning only in an effect"));
-                }
-                (None | Some("base"), _) => {
-                    let cell = this.cell(name.as_str(), at)?;
-                    this.depend(reader, cell, Some(at));
-                    return Some(cell);
-                }
-                _ => this.unknown_prefix(name, &["base"], at),
-            }
-            None
-        })
-    }
-
-    fn order_cells(&mut self) {
-        // A cell that holds a base reads what the base's formula reads.
-        for edge in 0..self.edges.len() {
-            let (reader, cell) = self.edges[edge];
-            let base = self.tables.details.get(reader).and_then(|details| details.base_cell);
-            let in_base = |at: &&RuleLocation| at.path == [super::RuleStep::Field("base")];
-            if let Some(base) = base
-                && let Some(at) = self.edge_locations[edge].as_ref().filter(in_base).cloned()
-            {
-                self.depend(base, cell as u16, Some(&at));
-            }
-        }
-        let (order, cycles) = sort_graph(self.tables.nodes.len(), &self.edges);
-        cycles.iter().for_each(|cycle| self.report_cycle(cycle));
-        let nodes = &mut self.tables.nodes;
-        for (rank, &cell) in order.iter().enumerate() {
-            nodes[cell].rank = rank as u16;
-            self.tables.by_rank.push(cell as u16);
-        }
-        let mut readers = vec![Vec::new(); nodes.len()];
-        for &(reader, cell) in &self.edges {
-            match nodes[reader].rank {
-                rank @ ..64 => nodes[cell].readers_low |= 1 << rank,
-                rank => readers[cell].push(rank),
-            }
-        }
-        for (node, mut ranks) in nodes.iter_mut().zip(readers) {
-            ranks.sort_unstable();
-            ranks.dedup();
-            node.readers_high = ranks.into();
-        }
-    }
-
-    fn report_cycle(&mut self, cycle: &[usize]) {
-        let written = || cycle.iter().filter(|&&edge| self.edge_locations[edge].is_some());
-        let name = |&edge: &usize| {
-            let cell = self.edges[edge].0 as u16;
-            let is_base = matches!(self.tables.node(cell).role, Role::BaseOf(_));
-            let name = self.tables.names.name(self.tables.stat_of(cell));
-            format!("{}{name}", if is_base { "base." } else { "" })
-        };
-        let path = written().chain(written().take(1)).map(name).collect();
-        // An effect that closes a cycle is a likelier culprit than the attributes in it.
-        let locations = written().filter_map(|&edge| self.edge_locations[edge].as_ref());
-        if let Some(at) = locations.min_by_key(|at| at.kind != NameKind::Effect).cloned() {
-            self.error(&at, RuleIssueKind::Cycle(path));
-        }
     }
 }
