@@ -55,10 +55,12 @@ struct Function<F, P: Param, R> {
 
 macro_rules! function {
     ($($T:ident $i:tt)*) => {
-        // The first bound lets the compiler infer the parameters; the second is the one called.
+        // The first bound lets the compiler infer the parameters; the second is the one called. On
+        // a reference, the second waits for the first even if `Func` is an `impl FnMut`.
         impl<Func, R: Outcome, $($T: Param + 'static),*> Sealed<fn(($($T,)*)) -> R> for Func
         where
-            Func: FnMut($($T),*) -> R + FnMut($($T::Item<'_>),*) -> R + Send + 'static,
+            Func: FnMut($($T),*) -> R + Send + 'static,
+            for<'f> &'f mut Func: FnMut($($T::Item<'_>),*) -> R,
         {
             fn into_runner(self) -> Result<Box<dyn Runner>, AccessConflict> {
                 let reader = Reader::<($($T,)*)>::new()?;
@@ -68,7 +70,8 @@ macro_rules! function {
 
         impl<Func, R: Outcome, $($T: Param),*> Runner for Function<Func, ($($T,)*), R>
         where
-            Func: FnMut($($T::Item<'_>),*) -> R + Send,
+            Func: Send,
+            for<'f> &'f mut Func: FnMut($($T::Item<'_>),*) -> R,
         {
             fn attach(&mut self, world: &mut World, name: &str) {
                 self.reader.attach(world, name);
@@ -76,8 +79,11 @@ macro_rules! function {
 
             #[allow(unused_variables, reason = "a system may have no parameters")]
             fn update(&mut self, world: &mut World, name: &str, dt: Dt) -> SystemResult {
-                let params = self.reader.run(world, name, dt.duration())?;
-                (self.function)($(params.$i),*).into_result()
+                /// A reference can be called only once it is known as nothing but a function.
+                fn call<R, $($T),*>(mut function: impl FnMut($($T),*) -> R, params: ($($T,)*)) -> R {
+                    function($(params.$i),*)
+                }
+                call(&mut self.function, self.reader.run(world, name, dt.duration())?).into_result()
             }
 
             fn readers(&mut self, visit: &mut dyn FnMut(&mut dyn Remember)) {
