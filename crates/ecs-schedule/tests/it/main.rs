@@ -1,0 +1,3 @@
+//! Tests of the scheduler, and of the three ECS crates together.
+
+mod random;
