@@ -134,6 +134,22 @@ impl fmt::Display for NameKind {
 #[cfg_attr(feature = "serde", serde(from = "u64", into = "u64"))]
 pub struct RawId(u64);
 
+impl RawId {
+    /// It matches no handle where it is used, since no cell has this index.
+    pub(crate) const NONE: Self = Self(u64::MAX);
+
+    #[inline]
+    pub(crate) fn guess(self) -> u16 {
+        self.0 as u16
+    }
+
+    /// Whether the names are the same, and the guesses too.
+    #[inline]
+    pub(crate) fn is(self, other: Self) -> bool {
+        self.0 == other.0
+    }
+}
+
 impl PartialEq for RawId {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
@@ -192,8 +208,8 @@ impl Names {
 
     #[inline]
     pub fn find_id(&self, id: RawId) -> Option<u16> {
-        match self.ids.get(usize::from(id.0 as u16)) {
-            Some(own) if own.0 == id.0 => Some(id.0 as u16),
+        match self.ids.get(usize::from(id.guess())) {
+            Some(own) if own.is(id) => Some(id.guess()),
             _ => self.find_moved(id),
         }
     }

@@ -22,7 +22,7 @@ use modifiers_magnitude::BoundFormula;
 pub use program::{Conditions, Inputs, Program, Slot, Stage, Template};
 
 use crate::names::{Names, normalized};
-use crate::stats::Cell;
+use crate::stats::Cells;
 use crate::{NameKind, NameOrId, StatError, StatId, StatValue, Tag, UnknownName};
 
 /// Which stats exist and how they follow from one another. Cloning shares them.
@@ -53,7 +53,7 @@ pub(crate) struct Tables {
     /// The cells in dependency order.
     pub(crate) by_rank: Vec<u16>,
     /// The cells of a new actor.
-    pub(crate) initial: Box<[Cell]>,
+    pub(crate) initial: Cells,
     pub(crate) calculator: Calculator,
     pub(crate) group_names: Names,
     pub(crate) groups: Vec<GroupId>,

@@ -45,25 +45,6 @@ impl Stats {
         (edit(&mut writes), writes.retagged)
     }
 
-    /// Brings every stale cell up to date, each once.
-    #[inline]
-    pub fn settle(&mut self, observer: &mut impl Observer) {
-        while let Some(rank) = self.dirty.pop_first() {
-            self.refresh(rank, observer);
-        }
-    }
-
-    /// The rank of the first stale cell.
-    pub fn first_stale(&self) -> Option<u16> {
-        self.dirty.first()
-    }
-
-    pub fn settle_first(&mut self, observer: &mut impl Observer) {
-        if let Some(rank) = self.dirty.pop_first() {
-            self.refresh(rank, observer);
-        }
-    }
-
     /// Moves a pool or a base, and returns how far.
     #[inline]
     pub fn shift(
@@ -197,33 +178,6 @@ impl Stats {
         if let Some(cell) = self.tables().details(stat).base_cell {
             self.mark(cell);
         }
-    }
-
-    #[inline]
-    fn refresh(&mut self, rank: u16, observer: &mut impl Observer) {
-        let cell = self.tables().by_rank[usize::from(rank)];
-        let node = self.tables().node(cell);
-        let (value, faulty) = match node.role {
-            Role::Pool { max, policy } => (self.refit_pool(cell, max, policy), false),
-            _ => self.evaluate(cell, node, &[], &|cell| self.value(cell)),
-        };
-        if faulty {
-            observer.not_finite(cell);
-        }
-        self.store(cell, value, observer);
-    }
-
-    /// Says whether the value is new.
-    #[inline]
-    fn store(&mut self, cell: u16, value: f64, observer: &mut impl Observer) -> bool {
-        let from = core::mem::replace(&mut self.cells[usize::from(cell)].value, value);
-        if from != value {
-            let node = self.rules.0.node(cell);
-            self.dirty.insert_low(node.readers_low);
-            self.dirty.insert_all(&node.readers_high);
-            observer.moved(cell, from, value);
-        }
-        from != value
     }
 
     fn update(&mut self, owner: u64, update: impl Fn(&mut Entry)) {

@@ -230,7 +230,7 @@ impl Stats {
     /// A pool's value under its present max.
     pub(super) fn refit_pool(&mut self, pool: u16, max_cell: u16, policy: MaxChange) -> f64 {
         let had = self.cells[usize::from(pool)].own;
-        let Cell { value: max, own: old_max } = self.cells[usize::from(max_cell)];
+        let Cell { value: max, own: old_max, .. } = self.cells[usize::from(max_cell)];
         let value = match policy {
             _ if old_max.is_nan() => max,
             _ if max == old_max => had,

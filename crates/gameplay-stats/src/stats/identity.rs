@@ -9,7 +9,8 @@ impl Stats {
     /// The logical state, as words that do not depend on the platform or on memory's history.
     fn words(&self) -> impl Iterator<Item = u64> {
         let (tables, extras) = (self.tables(), self.extras());
-        let cells = self.cells.iter().zip(0..).flat_map(|(cell, index)| {
+        let cells = (0..tables.nodes.len() as u16).flat_map(|index| {
+            let cell = &self.cells[usize::from(index)];
             [cell.value.to_bits(), cell.own.to_bits(), self.replaced.contains(index).into()]
         });
         let entries = self.entries.iter().flat_map(move |entry| {
@@ -31,7 +32,8 @@ impl Stats {
         let tag = |tag: u16| u64::from(tables.tags.id(tag));
         let tests =
             extras.tests.iter().flat_map(move |&(owner, test, t)| [owner, test as u64, tag(t)]);
-        let lengths = [self.cells.len(), self.entries.len(), extras.tests.len(), extras.tags.len()];
+        let lengths =
+            [tables.nodes.len(), self.entries.len(), extras.tests.len(), extras.tags.len()];
         let tags = extras.tags.iter().copied().map(tag);
         let names = (0..tables.names.count()).map(|stat| u64::from(tables.names.id(stat)));
         let head = lengths.map(|len| len as u64).into_iter().chain([self.next_owner]);

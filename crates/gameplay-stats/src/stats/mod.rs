@@ -1,17 +1,20 @@
 //! One actor's values.
 
+mod cells;
 #[doc(hidden)]
 mod driven;
 mod edit;
 mod entry;
 pub(crate) mod evaluate;
 mod identity;
+mod settle;
 mod write;
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::ops::Index;
 
+pub(crate) use cells::{Cell, Cells};
 pub use driven::Observer;
 pub use edit::StatsEdit;
 pub(crate) use entry::{Entry, Extras, Test};
@@ -31,7 +34,7 @@ use crate::{NameOrId, StatError, StatId, StatRules, StatValue, Tag, UnknownName}
 /// load, and on every platform. `clone_from` reuses memory.
 pub struct Stats {
     pub(crate) rules: StatRules,
-    pub(crate) cells: Box<[Cell]>,
+    pub(crate) cells: Cells,
     pub(crate) entries: Vec<Entry>,
     /// The next owner of modifiers.
     pub(crate) next_owner: u64,
@@ -42,17 +45,6 @@ pub struct Stats {
     /// Every tag that the actor has, parents included.
     tags: Bits,
     extras: Option<Box<Extras>>,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Cell {
-    pub(crate) value: f64,
-    /// For an attribute, the offset on its base, or the base itself once replaced.
-    ///
-    /// For a pool and its max, what each was when the pool was last changed directly. The pool's
-    /// value follows from that pair and the present max, so a max that comes back restores it
-    /// exactly. A max of NaN here means that the pool is yet to be filled.
-    pub(crate) own: f64,
 }
 
 impl Stats {
@@ -90,7 +82,7 @@ impl Stats {
     /// If there is no such stat.
     #[inline]
     pub fn get<'a>(&self, stat: impl Into<NameOrId<'a, StatId>>) -> Result<f64, UnknownName> {
-        Ok(self.value(self.rules.index(stat)?))
+        self.find(stat.into()).map(|cell| cell.value)
     }
 
     /// A value for a purpose, such as damage for `["spell.fire"]`.
@@ -168,18 +160,20 @@ impl Stats {
     /// An actor with no value worked out yet.
     pub(crate) fn blank(rules: &StatRules) -> Self {
         let own = |role| if matches!(role, Role::MaxOf(_)) { f64::NAN } else { 0.0 };
-        let cells = rules.0.nodes.iter().map(|node| Cell { value: f64::NAN, own: own(node.role) });
-        let mut stats = Self::with_cells(rules, cells.collect());
-        (0..stats.cells.len()).rev().for_each(|rank| stats.dirty.insert(rank as u16));
+        let Tables { names, nodes, .. } = &*rules.0;
+        let id = |cell| (cell < names.count()).then(|| names.id(cell));
+        let cells = nodes.iter().zip(0..).map(|(node, cell)| Cell::new(id(cell), own(node.role)));
+        let mut stats = Self::with_cells(rules, Cells::new(cells));
+        (0..nodes.len()).rev().for_each(|rank| stats.dirty.insert(rank as u16));
         stats
     }
 
-    pub(crate) fn into_cells(self) -> Box<[Cell]> {
+    pub(crate) fn into_cells(self) -> Cells {
         self.cells
     }
 
     #[inline]
-    fn with_cells(rules: &StatRules, cells: Box<[Cell]>) -> Self {
+    fn with_cells(rules: &StatRules, cells: Cells) -> Self {
         let (entries, dirty, replaced, tags) = Default::default();
         let rules = rules.clone();
         Self { rules, cells, entries, next_owner: 0, dirty, replaced, tags, extras: None }
@@ -197,6 +191,17 @@ impl Stats {
 
     pub(crate) fn extras_mut(&mut self) -> &mut Extras {
         self.extras.get_or_insert_default()
+    }
+
+    #[inline]
+    fn find(&self, stat: NameOrId<'_, StatId>) -> Result<&Cell, UnknownName> {
+        if let NameOrId::Id(id) = stat {
+            if let Some(cell) = self.cells.guess(id.0) {
+                return Ok(cell);
+            }
+            core::hint::cold_path();
+        }
+        Ok(&self.cells[usize::from(self.rules.index(stat)?)])
     }
 
     #[inline]
@@ -237,8 +242,8 @@ impl<'a, K: Into<NameOrId<'a, StatId>>> Index<K> for Stats {
     #[inline]
     #[track_caller]
     fn index(&self, stat: K) -> &f64 {
-        match self.rules.index(stat) {
-            Ok(stat) => &self.cells[usize::from(stat)].value,
+        match self.find(stat.into()) {
+            Ok(cell) => &cell.value,
             Err(unknown) => panic!("{unknown}"),
         }
     }

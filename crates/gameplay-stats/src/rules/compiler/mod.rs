@@ -18,6 +18,7 @@ use super::{
     StatRulesBuilder, Tables, Template,
 };
 use crate::names::{Names, normalized};
+use crate::stats::Cells;
 use crate::{NameKind, StatError, StatValue, Stats, UnknownName};
 
 /// Rules being compiled. It goes on past an error, with a stand-in for the faulty part, so that
@@ -38,7 +39,7 @@ impl Compiler {
             names: Names::new(NameKind::Stat),
             nodes: Vec::new(),
             by_rank: Vec::new(),
-            initial: Box::default(),
+            initial: Cells::new([]),
             calculator: Calculator::new(),
             group_names: Names::new(NameKind::Group),
             groups: Vec::new(),

@@ -1,0 +1,55 @@
+//! Brings stale cells up to date, in dependency order.
+
+use super::{Observer, Stats};
+use crate::rules::Role;
+
+#[doc(hidden)]
+impl Stats {
+    /// Brings every stale cell up to date, each once.
+    #[inline]
+    pub fn settle(&mut self, observer: &mut impl Observer) {
+        while let Some(rank) = self.dirty.pop_first() {
+            self.refresh(rank, observer);
+        }
+    }
+
+    /// The rank of the first stale cell.
+    pub fn first_stale(&self) -> Option<u16> {
+        self.dirty.first()
+    }
+
+    pub fn settle_first(&mut self, observer: &mut impl Observer) {
+        if let Some(rank) = self.dirty.pop_first() {
+            self.refresh(rank, observer);
+        }
+    }
+}
+
+impl Stats {
+    #[inline]
+    fn refresh(&mut self, rank: u16, observer: &mut impl Observer) {
+        let cell = self.tables().by_rank[usize::from(rank)];
+        let node = self.tables().node(cell);
+        let (value, faulty) = match node.role {
+            Role::Pool { max, policy } => (self.refit_pool(cell, max, policy), false),
+            _ => self.evaluate(cell, node, &[], &|cell| self.value(cell)),
+        };
+        if faulty {
+            observer.not_finite(cell);
+        }
+        self.store(cell, value, observer);
+    }
+
+    /// Says whether the value is new.
+    #[inline]
+    pub(super) fn store(&mut self, cell: u16, value: f64, observer: &mut impl Observer) -> bool {
+        let from = core::mem::replace(&mut self.cells[usize::from(cell)].value, value);
+        if from != value {
+            let node = self.rules.0.node(cell);
+            self.dirty.insert_low(node.readers_low);
+            self.dirty.insert_all(&node.readers_high);
+            observer.moved(cell, from, value);
+        }
+        from != value
+    }
+}
