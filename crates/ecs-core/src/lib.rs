@@ -72,5 +72,7 @@ pub mod __private {
     pub use crate::stamps::Event;
     pub use crate::storage::{Column, Cursor, Resources, Since, Storage, Tracker, Values};
     pub use crate::type_map::AnyMap;
-    pub use crate::world::parts::{Parts, caches, identity, restores, split, storage, storage_mut};
+    pub use crate::world::parts::{
+        Parts, caches, identity, is_flushed, restores, split, storage, storage_mut,
+    };
 }

@@ -83,13 +83,45 @@ impl Presence {
         lengthen(&mut self.regions, blocks.div_ceil(REGION_BLOCKS), Region::default);
     }
 
+    /// Adds the members `bits`, at least one, to a block that the set has grown to cover.
+    #[inline(always)]
+    pub(crate) fn add(&mut self, block: usize, bits: u64) {
+        let word = self.words[block];
+        self.words[block] = word | bits;
+        let region = self.revise(block);
+        if word == 0 {
+            core::hint::cold_path();
+            region.occupied |= bit(block);
+        }
+    }
+
+    /// Removes a member. Returns whether it was the last of its block.
+    #[inline(always)]
+    pub(crate) fn remove(&mut self, index: usize) -> bool {
+        let block = index / BLOCK;
+        let word = self.words[block] & !bit(index);
+        self.words[block] = word;
+        let region = self.revise(block);
+        if word == 0 {
+            core::hint::cold_path();
+            region.occupied &= !bit(block);
+        }
+        word == 0
+    }
+
+    #[inline(always)]
+    fn revise(&mut self, block: usize) -> &mut Region {
+        self.version += 1;
+        let region = &mut self.regions[block / REGION_BLOCKS];
+        region.version = self.version;
+        region
+    }
+
     /// Replaces the word of a block that the set has grown to cover.
     #[inline(always)]
     pub(crate) fn set(&mut self, block: usize, word: u64) {
         self.words[block] = word;
-        self.version += 1;
-        let region = &mut self.regions[block / REGION_BLOCKS];
-        region.version = self.version;
+        let region = self.revise(block);
         if word == 0 {
             region.occupied &= !bit(block);
         } else {

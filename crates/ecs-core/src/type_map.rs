@@ -2,7 +2,9 @@
 
 use alloc::boxed::Box;
 use core::any::{Any, TypeId};
-use core::hash::{BuildHasherDefault, Hasher};
+use core::hash::{BuildHasherDefault, Hash, Hasher};
+
+use crate::ComponentId;
 
 /// A map that spends nothing on hashing: a `TypeId` is a hash already.
 pub(crate) type TypeMap<V> = hashbrown::HashMap<TypeId, V, BuildHasherDefault<PassThrough>>;
@@ -26,6 +28,52 @@ impl Hasher for PassThrough {
     fn finish(&self) -> u64 {
         self.0
     }
+}
+
+/// The id of each component type.
+///
+/// Every access by handle starts here, so a type is first looked for in the one seat that its hash
+/// picks, which the compiler works out. Only a type whose seat was taken goes on to the map.
+#[derive(Debug)]
+pub(crate) struct ComponentIds {
+    seats: Box<[(TypeId, ComponentId); SEATS]>,
+    standing: TypeMap<ComponentId>,
+}
+
+const SEATS: usize = 256;
+
+/// Holds the seats that no component has.
+enum Nobody {}
+
+impl ComponentIds {
+    pub(crate) fn new() -> Self {
+        let seats = Box::new([(TypeId::of::<Nobody>(), ComponentId::UNKNOWN); SEATS]);
+        Self { seats, standing: TypeMap::default() }
+    }
+
+    #[inline(always)]
+    pub(crate) fn get<T: 'static>(&self) -> Option<ComponentId> {
+        let (holder, id) = self.seats[seat(TypeId::of::<T>())];
+        if holder == TypeId::of::<T>() {
+            return Some(id);
+        }
+        core::hint::cold_path();
+        self.standing.get(&TypeId::of::<T>()).copied()
+    }
+
+    pub(crate) fn insert(&mut self, of: TypeId, id: ComponentId) {
+        match &mut self.seats[seat(of)] {
+            free if free.0 == TypeId::of::<Nobody>() => *free = (of, id),
+            _ => drop(self.standing.insert(of, id)),
+        }
+    }
+}
+
+#[inline(always)]
+fn seat(of: TypeId) -> usize {
+    let mut hasher = PassThrough::default();
+    of.hash(&mut hasher);
+    hasher.finish() as usize % SEATS
 }
 
 /// At most one value of each type. The crates above keep their per-world caches in one.

@@ -43,18 +43,33 @@ impl Plan {
     #[inline(never)]
     fn rebuild<'w, T: Term>(&mut self, slots: &'w Slots, view: T::View<'w>) {
         self.spans.clear();
-        matches::<T>(slots, view).for_each(|(block, mask)| {
-            if mask == u64::MAX
-                && block % PAGE_BLOCKS != 0
-                && let Some(last) = self.spans.last_mut()
-                && (last.mask, last.end as usize) == (mask, block)
-            {
-                last.end += 1;
-            } else {
-                self.spans.push(Span { mask, first: block as u32, end: block as u32 + 1 });
+        let alive = slots.alive();
+        for region in 0..alive.regions() {
+            for within in Bits(T::blocks(view, region) & alive.occupied(region)) {
+                let block = region * REGION_BLOCKS + within;
+                self.push(block, mask::<T>(slots, view, block));
             }
-        });
+        }
     }
+
+    #[inline(always)]
+    fn push(&mut self, block: usize, mask: u64) {
+        if mask == u64::MAX
+            && !block.is_multiple_of(PAGE_BLOCKS)
+            && let Some(last) = self.spans.last_mut()
+            && (last.mask, last.end as usize) == (mask, block)
+        {
+            last.end += 1;
+        } else if mask != 0 {
+            self.spans.push(Span { mask, first: block as u32, end: block as u32 + 1 });
+        }
+    }
+}
+
+/// The live entities of `block` that `T` passes.
+#[inline(always)]
+fn mask<'w, T: Term>(slots: &'w Slots, view: T::View<'w>, block: usize) -> u64 {
+    T::mask(view, block) & if T::REQUIRES { u64::MAX } else { slots.alive().word(block) }
 }
 
 /// The blocks in which `T` passes a live entity, rising, with those entities.
@@ -69,9 +84,7 @@ pub(crate) fn matches<'w, T: Term>(
             let blocks = alive.occupied(region) & T::blocks(view, region);
             Bits(blocks).map(move |block| region * REGION_BLOCKS + block)
         })
-        .map(move |block| {
-            (block, T::mask(view, block) & if T::REQUIRES { u64::MAX } else { alive.word(block) })
-        })
+        .map(move |block| (block, mask::<T>(slots, view, block)))
         .filter(|&(_, mask)| mask != 0)
 }
 

@@ -26,6 +26,8 @@ pub struct SystemInfo {
     pub(crate) phase: Phase,
     pub(crate) enabled: bool,
     pub(crate) condition: Option<Condition>,
+    /// A function has no switch of its own and no late update, so it is not asked for them.
+    pub(crate) is_function: bool,
     pub(crate) runner: Box<dyn Runner>,
     pub(crate) last_run: Option<Tick>,
     pub(crate) timing: Timing,
@@ -49,7 +51,7 @@ impl SystemInfo {
 
     /// Whether both the scheduler and the system itself have it switched on.
     pub fn is_enabled(&self) -> bool {
-        self.enabled && self.runner.enabled()
+        self.enabled && (self.is_function || self.runner.enabled())
     }
 
     /// The tick at which its last update ended.

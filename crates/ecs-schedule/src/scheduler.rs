@@ -7,7 +7,7 @@ use core::any::{TypeId, type_name};
 use core::fmt;
 use core::time::Duration;
 
-use ecs_core::__private::{Token, identity, restores};
+use ecs_core::__private::{Token, identity, is_flushed, restores};
 use ecs_core::{Tick, World};
 
 use crate::runner::{Matched, Runner};
@@ -183,12 +183,12 @@ impl Scheduler {
         self.attach(world);
         self.skipped.clear();
         self.late.clear();
-        self.skipped.extend(world.flush().map(|cause| SkippedCommand { system: None, cause }));
+        flush(world, None, &mut self.skipped);
         for at in 0..self.systems.len() {
             let system = &mut self.systems[at];
             let phase = system.phase;
             if system.is_enabled() && system.condition.as_mut().is_none_or(|holds| holds(world)) {
-                if system.runner.is_late() {
+                if !system.is_function && system.runner.is_late() {
                     self.late.push(at);
                 }
                 self.run(at, world, dt.into(), false)?;
@@ -229,8 +229,8 @@ impl Scheduler {
             system.last_run = Some(Tick::new(world.tick().get() - 1));
             result
         };
-        for cause in world.flush() {
-            self.skipped.push(SkippedCommand { system: Some(system.name.clone()), cause });
+        if !is_flushed(world) {
+            flush(world, Some(&system.name), &mut self.skipped);
         }
         #[cfg(feature = "std")]
         if let Some(started) = started {
@@ -256,6 +256,7 @@ impl Scheduler {
             phase,
             enabled: true,
             condition: None,
+            is_function: runner.system().is_none(),
             runner,
             last_run: None,
             timing: Timing::default(),
@@ -269,6 +270,12 @@ impl Scheduler {
     fn info_mut(&mut self, id: SystemId) -> Result<&mut SystemInfo, ScheduleError> {
         self.systems.iter_mut().find(|system| system.id == id).ok_or(ScheduleError::Unknown { id })
     }
+}
+
+/// Applies the commands that `system` recorded.
+#[inline(never)]
+fn flush(world: &mut World, system: Option<&Arc<str>>, skipped: &mut Vec<SkippedCommand>) {
+    skipped.extend(world.flush().map(|cause| SkippedCommand { system: system.cloned(), cause }));
 }
 
 /// Lists the systems in running order, with their state and timings.

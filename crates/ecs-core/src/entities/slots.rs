@@ -1,7 +1,7 @@
 use alloc::vec::Vec;
 
 use crate::Entity;
-use crate::grid::{BLOCK, Bits, PAGE, PAGE_BLOCKS, bit, lengthen};
+use crate::grid::{BLOCK, Bits, PAGE, PAGE_BLOCKS, lengthen};
 use crate::presence::Presence;
 
 /// The occupant of every entity index.
@@ -94,7 +94,8 @@ impl Slots {
         let counter = self.counters[index].wrapping_add(1);
         self.counters[index] = counter;
         self.len -= 1;
-        self.set_alive(index / BLOCK, self.alive.word(index / BLOCK) & !bit(index));
+        self.alive.remove(index);
+        self.versions[index / BLOCK] = self.alive.version();
         counter != 0
     }
 

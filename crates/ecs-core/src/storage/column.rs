@@ -251,7 +251,7 @@ impl Column {
     #[inline(always)]
     pub(super) fn admit(&mut self, block: usize, bits: u64, now: Tick) {
         let word = self.presence.word(block);
-        self.presence.set(block, word | bits);
+        self.presence.add(block, bits);
         self.stamps.get_mut().mark(Event::Added, block, bits, word, now);
     }
 
@@ -307,8 +307,7 @@ impl Column {
         let (index, block) = (entity.slot(), entity.slot() / BLOCK);
         // SAFETY: the caller's promise.
         unsafe { self.values.close(index, word) };
-        self.presence.set(block, word & !bit(index));
-        if word == bit(index) {
+        if self.presence.remove(index) {
             self.stamps.get_mut().emptied(block);
         }
         self.inboxes.post(entity);

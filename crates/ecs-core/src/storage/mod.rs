@@ -27,7 +27,7 @@ pub use values::{Cursor, Values};
 use crate::block_masks::BlockMasks;
 use crate::entities::Slots;
 use crate::grid::{BLOCK, Bits};
-use crate::type_map::TypeMap;
+use crate::type_map::ComponentIds;
 use crate::{Component, ComponentId, Entity, EntityError, Mut, Tick};
 
 /// The entities of a world and their components.
@@ -37,7 +37,7 @@ use crate::{Component, ComponentId, Entity, EntityError, Mut, Tick};
 pub struct Storage {
     pub(crate) slots: Slots,
     columns: Vec<Column>,
-    ids: TypeMap<ComponentId>,
+    ids: ComponentIds,
     masks: BlockMasks,
     /// The tick with which writes are stamped now.
     pub(crate) tick: Tick,
@@ -72,7 +72,7 @@ impl Storage {
     /// The id of `T`, or one that no column has.
     #[inline(always)]
     pub fn id<T: Component>(&self) -> ComponentId {
-        self.ids.get(&TypeId::of::<T>()).copied().unwrap_or(ComponentId::UNKNOWN)
+        self.ids.get::<T>().unwrap_or(ComponentId::UNKNOWN)
     }
 
     /// The id of `T`, which gets a column if it has none.
@@ -84,8 +84,8 @@ impl Storage {
             storage.ids.insert(TypeId::of::<T>(), id);
             id
         }
-        match self.ids.get(&TypeId::of::<T>()) {
-            Some(&id) => id,
+        match self.ids.get::<T>() {
+            Some(id) => id,
             None => add::<T>(self),
         }
     }
@@ -94,7 +94,7 @@ impl Storage {
         Self {
             slots: Slots::default(),
             columns: Vec::new(),
-            ids: TypeMap::default(),
+            ids: ComponentIds::new(),
             masks: BlockMasks::default(),
             tick: Tick::ZERO.next(),
             vacant: Column::of::<()>(),

@@ -45,6 +45,12 @@ pub fn caches(world: &mut World) -> &mut AnyMap {
     &mut world.caches
 }
 
+/// Whether a flush would have nothing to do or report.
+#[inline(always)]
+pub fn is_flushed(world: &World) -> bool {
+    world.queue.is_empty() && world.skipped.is_empty()
+}
+
 /// What tells this world from every other.
 #[inline(always)]
 pub fn identity(world: &World) -> &Token {
