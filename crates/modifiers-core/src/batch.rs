@@ -1,4 +1,4 @@
-//! A one-pass list over many bases, as one vector loop.
+//! One channel's totals over many bases, as one vector loop.
 
 use core::convert::identity;
 

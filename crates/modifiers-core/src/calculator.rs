@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use crate::batch;
 use crate::evaluation::{self, Request};
-use crate::one_pass::OnePass;
+use crate::shortcut::{self, List};
 use crate::{
     ConditionId, DefinitionError, GroupId, GroupRule, Limits, Magnitude, MetadataId,
     ModifierContext, ModifierError, ModifierMetadata, ModifierView, OperatorRegistry, PercentRule,
@@ -99,8 +99,7 @@ impl Calculator {
     {
         let modifiers = modifiers.into_iter();
         if self.percent_rule == PercentRule::Summed
-            && let Some(list) = OnePass::bare(modifiers.clone(), PercentRule::Summed)
-            && let Some(result) = list.finish(base, limits)
+            && let Some(result) = shortcut::bare(modifiers.clone(), base, limits)
         {
             return Ok(result);
         }
@@ -120,12 +119,11 @@ impl Calculator {
         I: Iterator<Item: ModifierView<Magnitude: Magnitude<C, Error = E>>> + Clone,
         C: ModifierContext + ?Sized,
     {
-        match OnePass::new(self, modifiers.clone(), context)
-            .and_then(|list| list.finish(base, limits))
-        {
+        let list = List { calculator: self, modifiers, context };
+        match list.calculate(base, limits) {
             Some(result) => Ok(result),
             None => evaluation::run(
-                &Request { calculator: self, modifiers, context, limits },
+                &Request { calculator: self, modifiers: list.modifiers, context, limits },
                 &mut [base],
                 None,
             ),
@@ -156,8 +154,8 @@ impl Calculator {
     }
 
     /// Applies one list to many bases, giving each the bits that
-    /// [`calculate_within`](Self::calculate_within) would. Each magnitude is evaluated once for
-    /// the whole batch. Returns how many numbers were left out for not being finite.
+    /// [`calculate_within`](Self::calculate_within) would. Magnitudes are evaluated for the
+    /// whole batch, not for each base. Returns how many numbers were left out for not being finite.
     ///
     /// # Errors
     /// As for [`calculate`](Self::calculate), or if the slices differ in length. `values` may then
@@ -177,14 +175,11 @@ impl Calculator {
         if bases.len() != values.len() {
             return Err(ModifierError::BatchLength { bases: bases.len(), values: values.len() });
         }
-        let modifiers = modifiers.into_iter();
-        if let Some(list) = OnePass::new(self, modifiers.clone(), context)
-            && list.override_value.is_none()
-            && batch::apply(list.totals, limits, bases, values)
-        {
+        let list = List { calculator: self, modifiers: modifiers.into_iter(), context };
+        if list.totals().is_some_and(|totals| batch::apply(totals, limits, bases, values)) {
             return Ok(0);
         }
-        let request = Request { calculator: self, modifiers, context, limits };
+        let request = Request { calculator: self, modifiers: list.modifiers, context, limits };
         values.copy_from_slice(bases);
         Ok(evaluation::run(&request, values, None)?.non_finite)
     }
@@ -196,6 +191,7 @@ impl Calculator {
     }
 
     /// How percentages combine.
+    #[inline]
     pub fn percent_rule(&self) -> PercentRule {
         self.percent_rule
     }

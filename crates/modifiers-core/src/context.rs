@@ -24,8 +24,9 @@ pub trait ModifierContext {
     }
 
     /// The next random number in `0.0..1.0`, or `None` (the default) if there is no generator.
-    /// Keep yours in a `Cell`. A calculation evaluates each magnitude at most once, and in the same
-    /// order whether or not it is recorded.
+    /// Keep yours in a `Cell`. A calculation evaluates each magnitude that is not
+    /// [pure](crate::Magnitude::is_pure) at most once, in the same order whether or not it is
+    /// recorded.
     fn random(&self) -> Option<f64> {
         None
     }
@@ -50,13 +51,13 @@ impl ModifierContext for () {}
 #[non_exhaustive]
 pub struct BasicContext {
     /// Attribute values. One that is absent reads as 0.
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::serialization::attributes"))]
+    #[cfg_attr(feature = "serde", serde(with = "crate::serialization::attributes"))]
     pub attributes: BTreeMap<ModifierKey, f64>,
     /// The level.
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::serialization::finite"))]
+    #[cfg_attr(feature = "serde", serde(with = "crate::serialization::finite"))]
     pub level: f64,
     /// The time in seconds.
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::serialization::finite"))]
+    #[cfg_attr(feature = "serde", serde(with = "crate::serialization::finite"))]
     pub time: f64,
     /// The acting side's tags.
     pub source_tags: TagSet,
@@ -115,10 +116,12 @@ impl ModifierContext for BasicContext {
         self.time
     }
 
+    #[inline]
     fn source_has(&self, tag: TagId) -> bool {
         self.source_tags.contains(tag)
     }
 
+    #[inline]
     fn target_has(&self, tag: TagId) -> bool {
         self.target_tags.contains(tag)
     }

@@ -82,7 +82,7 @@ pub enum ModifierError<E = Infallible> {
     },
 }
 
-/// An operator, group, tag or number is not valid.
+/// An operator, group, key, tag or number is not valid.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum DefinitionError {
@@ -98,6 +98,9 @@ pub enum DefinitionError {
     /// A capped group's bounds cross.
     #[error("a capped group's min is above its max")]
     CrossedCap,
+    /// The text is not a [`ModifierKey`](crate::ModifierKey).
+    #[error("{0:?} is not a key: expected up to four numbers from 0 to 255, as in \"2.1.0\"")]
+    InvalidKey(String),
     /// A tag has an empty part.
     #[error("{0:?} is not a tag: expected names joined by single dots")]
     InvalidTag(String),

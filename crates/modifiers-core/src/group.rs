@@ -8,7 +8,6 @@ use crate::{DefinitionError, ModifierOp};
 ///
 /// A modifier with several stacks is one member, of their combined size.
 #[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub enum GroupRule {
     /// Only the highest member counts. Among equals: the highest priority, then the latest.
@@ -33,6 +32,7 @@ impl GroupRule {
 
     /// Whether a modifier with this built-in operator can be a member. A custom operator can be in
     /// any group if it is additive, and otherwise in the same ones as Override.
+    #[inline]
     pub fn admits(&self, op: ModifierOp) -> bool {
         matches!(self, Self::Highest | Self::Lowest) || op != ModifierOp::Override
     }
@@ -55,4 +55,23 @@ impl GroupRule {
             _ => Ok(()),
         }
     }
+}
+
+/// Where `size` ranks on a podium that is sorted largest first. Among equals the earlier is first.
+#[inline]
+pub(crate) fn rank_among<T>(
+    podium: &[T],
+    size_of: impl Fn(&T) -> f64,
+    size: f64,
+    neutral: f64,
+) -> usize {
+    let distance = |size: f64| (size - neutral).abs();
+    podium.iter().take_while(|other| distance(size_of(other)) >= distance(size)).count()
+}
+
+/// What a member of a ranked group counts as.
+#[inline]
+pub(crate) fn weigh(size: f64, weight: f64, neutral: f64) -> f64 {
+    // At full weight, going to the distance and back could change the last bit.
+    if weight == 1.0 { size } else { neutral + (size - neutral) * weight }
 }

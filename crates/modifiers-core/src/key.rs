@@ -1,6 +1,9 @@
 //! The packed name of a thing that can be modified.
 
 use core::fmt;
+use core::str::FromStr;
+
+use crate::DefinitionError;
 
 /// Names a value that can be modified: an attribute, a skill parameter, a flag.
 ///
@@ -74,6 +77,22 @@ impl fmt::Display for ModifierKey {
             write!(f, ".{top}")?;
         }
         Ok(())
+    }
+}
+
+/// Reads what `Display` writes. Parts that are left off the end are 0.
+impl FromStr for ModifierKey {
+    type Err = DefinitionError;
+
+    fn from_str(text: &str) -> Result<Self, DefinitionError> {
+        let mut bytes = [0; 4];
+        for (index, part) in text.split('.').enumerate() {
+            match (bytes.get_mut(index), part.parse()) {
+                (Some(byte), Ok(number)) => *byte = number,
+                _ => return Err(DefinitionError::InvalidKey(text.into())),
+            }
+        }
+        Ok(Self(u32::from_le_bytes(bytes)))
     }
 }
 
@@ -152,20 +171,7 @@ mod text {
             if !deserializer.is_human_readable() {
                 return u32::deserialize(deserializer).map(Self);
             }
-            let text = String::deserialize(deserializer)?;
-            parse(&text).ok_or_else(|| {
-                D::Error::custom(format_args!(
-                    "{text:?} is not a key: expected up to four numbers from 0 to 255, as in \"2.1.0\""
-                ))
-            })
+            String::deserialize(deserializer)?.parse().map_err(D::Error::custom)
         }
-    }
-
-    fn parse(text: &str) -> Option<ModifierKey> {
-        let mut bytes = [0; 4];
-        for (index, part) in text.split('.').enumerate() {
-            *bytes.get_mut(index)? = part.parse().ok()?;
-        }
-        Some(ModifierKey(u32::from_le_bytes(bytes)))
     }
 }

@@ -39,12 +39,12 @@ mod key;
 mod limits;
 mod magnitude;
 mod modifier;
-mod one_pass;
 mod op;
 mod operator;
 mod recorder;
 #[cfg(feature = "serde")]
 mod serialization;
+mod shortcut;
 mod stack;
 mod tag;
 mod totals;

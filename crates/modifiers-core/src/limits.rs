@@ -59,10 +59,10 @@ impl Rounding {
 #[non_exhaustive]
 pub struct Limits {
     /// The least final value. One that is not finite is no bound.
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::serialization::bound"))]
+    #[cfg_attr(feature = "serde", serde(with = "crate::serialization::bound"))]
     pub min: Option<f64>,
     /// The greatest final value. One that is not finite is no bound.
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::serialization::bound"))]
+    #[cfg_attr(feature = "serde", serde(with = "crate::serialization::bound"))]
     pub max: Option<f64>,
     /// How to reach whole numbers, if at all.
     pub rounding: Option<Rounding>,
@@ -95,17 +95,18 @@ impl Limits {
         self.rounding.map_or(value, |rounding| rounding.apply(value))
     }
 
+    /// Gives -0 only if `value` is, since adding zero to a bound turns -0 into 0.
     #[inline]
     pub(crate) fn clamp(&self, mut value: f64) -> f64 {
         if let Some(max) = self.bound(self.max, Rounding::Floor)
             && value > max
         {
-            value = max;
+            value = max + 0.0;
         }
         if let Some(min) = self.bound(self.min, Rounding::Ceil)
             && value < min
         {
-            value = min;
+            value = min + 0.0;
         }
         value
     }

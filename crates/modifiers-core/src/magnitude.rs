@@ -1,5 +1,8 @@
 //! The size of a modifier.
 
+use alloc::boxed::Box;
+use alloc::rc::Rc;
+use alloc::sync::Arc;
 use core::convert::Infallible;
 
 /// The size of a modifier, worked out in a context of type `C`.
@@ -36,9 +39,18 @@ pub trait Magnitude<C: ?Sized> {
     /// Any error fails the whole calculation.
     fn evaluate(&self, context: &C) -> Result<f64, Self::Error>;
 
-    /// The value, if it is the same in every context. A list of these is summed in one pass.
+    /// The value, if it is the same in every context. A list of these is the fastest.
     fn fixed(&self) -> Option<f64> {
         None
+    }
+
+    /// Whether evaluating twice is harmless and gives the same answer: it draws no random number
+    /// and changes nothing. By default only a [`fixed`](Self::fixed) magnitude is taken to be pure.
+    ///
+    /// A list of pure magnitudes is several times faster, as they may be evaluated in any order and
+    /// more than once. Any other is evaluated at most once in a calculation.
+    fn is_pure(&self, _context: &C) -> bool {
+        self.fixed().is_some()
     }
 
     /// Passes to `input` every number that [`evaluate`](Self::evaluate) would read from the
@@ -65,18 +77,28 @@ impl<C: ?Sized> Magnitude<C> for f64 {
     }
 }
 
-impl<C: ?Sized, M: Magnitude<C> + ?Sized> Magnitude<C> for &M {
-    type Error = M::Error;
+macro_rules! forward_through {
+    ($($pointer:ty),+) => {$(
+        impl<C: ?Sized, M: Magnitude<C> + ?Sized> Magnitude<C> for $pointer {
+            type Error = M::Error;
 
-    fn evaluate(&self, context: &C) -> Result<f64, M::Error> {
-        M::evaluate(self, context)
-    }
+            fn evaluate(&self, context: &C) -> Result<f64, M::Error> {
+                M::evaluate(self, context)
+            }
 
-    fn fixed(&self) -> Option<f64> {
-        M::fixed(self)
-    }
+            fn fixed(&self) -> Option<f64> {
+                M::fixed(self)
+            }
 
-    fn snapshot(&self, context: &C, input: &mut dyn FnMut(f64)) -> bool {
-        M::snapshot(self, context, input)
-    }
+            fn is_pure(&self, context: &C) -> bool {
+                M::is_pure(self, context)
+            }
+
+            fn snapshot(&self, context: &C, input: &mut dyn FnMut(f64)) -> bool {
+                M::snapshot(self, context, input)
+            }
+        }
+    )+};
 }
+
+forward_through!(&M, Box<M>, Rc<M>, Arc<M>);

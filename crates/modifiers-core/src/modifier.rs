@@ -3,6 +3,7 @@
 use alloc::collections::BTreeMap;
 use alloc::string::String;
 
+use crate::view::Sealed;
 use crate::{ConditionId, GroupId, MetadataId, ModifierKey, ModifierOp, ModifierView};
 
 /// One change to one value.
@@ -192,7 +193,7 @@ impl<M, D> ModifierView for Modifier<M, D> {
         self.metadata
     }
 
-    fn is_bare(&self) -> bool {
+    fn is_bare(&self, _: Sealed) -> bool {
         let word = u64::from(self.stacks)
             | u64::from(self.channel.cast_unsigned()) << 16
             | u64::from(self.group.map_or(0, GroupId::number)) << 32

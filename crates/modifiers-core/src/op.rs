@@ -26,6 +26,7 @@ impl ModifierOp {
     ///
     /// # Errors
     /// Codes 4 to 99 are reserved.
+    #[inline]
     pub const fn from_code(code: u8) -> Result<Self, DefinitionError> {
         match code {
             0 => Ok(Self::Add),

@@ -1,4 +1,4 @@
-//! Deserialisation that checks what constructors check.
+//! Deserialisation that checks what constructors check, and serialisation of only what would pass.
 
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::string::String;
@@ -7,7 +7,7 @@ use core::any::Any;
 
 use serde::de::value::UnitDeserializer;
 use serde::de::{Error, MapAccess, Visitor};
-use serde::ser::SerializeStruct;
+use serde::ser::{self, SerializeStruct, SerializeStructVariant};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::{
@@ -16,8 +16,11 @@ use crate::{
 };
 
 /// Text leaves out the fields that have their default.
-impl<M: Serialize, D: Serialize> Serialize for Modifier<M, D> {
+impl<M: Serialize + 'static, D: Serialize> Serialize for Modifier<M, D> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if let Some(&number) = (&self.magnitude as &dyn Any).downcast_ref::<f64>() {
+            check_loadable(number, "a magnitude")?;
+        }
         macro_rules! fields {
             ($($field:ident if $needed:expr,)*) => {{
                 let all = !serializer.is_human_readable();
@@ -129,6 +132,30 @@ enum GroupFields {
     Ranked(Vec<f64>),
 }
 
+/// Text leaves out the open end of a cap, since JSON has no infinity.
+impl Serialize for GroupRule {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        const NAME: &str = "GroupRule";
+        self.validate().map_err(ser::Error::custom)?;
+        match self {
+            Self::Highest => serializer.serialize_unit_variant(NAME, 0, "Highest"),
+            Self::Lowest => serializer.serialize_unit_variant(NAME, 1, "Lowest"),
+            Self::Capped { min, max } => {
+                let all = !serializer.is_human_readable();
+                let ends = [("min", min), ("max", max)].into_iter();
+                let mut ends = ends.filter(|(_, end)| all || end.is_finite());
+                let count = ends.clone().count();
+                let mut out = serializer.serialize_struct_variant(NAME, 2, "Capped", count)?;
+                ends.try_for_each(|(name, end)| out.serialize_field(name, end))?;
+                out.end()
+            }
+            Self::Ranked(weights) => {
+                serializer.serialize_newtype_variant(NAME, 3, "Ranked", weights)
+            }
+        }
+    }
+}
+
 impl<'de> Deserialize<'de> for GroupRule {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let rule = match GroupFields::deserialize(deserializer)? {
@@ -176,38 +203,83 @@ impl<'de> Deserialize<'de> for TagSet {
     }
 }
 
-pub(crate) fn finite<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
-    check_finite(f64::deserialize(deserializer)?, "a level or time")
-}
+/// A level or a time.
+pub(crate) mod finite {
+    use super::*;
 
-pub(crate) fn bound<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<f64>, D::Error> {
-    Option::deserialize(deserializer)?.map(|bound| check_finite(bound, "a bound")).transpose()
-}
+    const WHAT: &str = "a level or time";
 
-pub(crate) fn attributes<'de, D: Deserializer<'de>>(
-    deserializer: D,
-) -> Result<BTreeMap<ModifierKey, f64>, D::Error> {
-    struct Attributes;
-
-    impl<'de> Visitor<'de> for Attributes {
-        type Value = BTreeMap<ModifierKey, f64>;
-
-        fn expecting(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
-            f.write_str("a map from keys to numbers")
-        }
-
-        fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
-            let mut values = BTreeMap::new();
-            while let Some((key, value)) = map.next_entry()? {
-                if values.insert(key, check_finite(value, "an attribute")?).is_some() {
-                    return Err(Error::custom(format_args!("the attribute {key} is given twice")));
-                }
-            }
-            Ok(values)
-        }
+    pub(crate) fn serialize<S: Serializer>(number: &f64, serializer: S) -> Result<S::Ok, S::Error> {
+        check_loadable(*number, WHAT)?.serialize(serializer)
     }
 
-    deserializer.deserialize_map(Attributes)
+    pub(crate) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
+        check_finite(f64::deserialize(deserializer)?, WHAT)
+    }
+}
+
+/// A bound that is not finite is no bound, and is written as none.
+pub(crate) mod bound {
+    use super::*;
+
+    pub(crate) fn serialize<S: Serializer>(
+        bound: &Option<f64>,
+        serializer: S,
+    ) -> Result<S::Ok, S::Error> {
+        bound.filter(|bound| bound.is_finite()).serialize(serializer)
+    }
+
+    pub(crate) fn deserialize<'de, D: Deserializer<'de>>(
+        deserializer: D,
+    ) -> Result<Option<f64>, D::Error> {
+        Option::deserialize(deserializer)?.map(|bound| check_finite(bound, "a bound")).transpose()
+    }
+}
+
+/// A context's attribute values.
+pub(crate) mod attributes {
+    use super::*;
+
+    pub(crate) fn serialize<S: Serializer>(
+        values: &BTreeMap<ModifierKey, f64>,
+        serializer: S,
+    ) -> Result<S::Ok, S::Error> {
+        values.values().try_for_each(|&value| check_loadable(value, "an attribute").map(drop))?;
+        values.serialize(serializer)
+    }
+
+    pub(crate) fn deserialize<'de, D: Deserializer<'de>>(
+        deserializer: D,
+    ) -> Result<BTreeMap<ModifierKey, f64>, D::Error> {
+        struct Attributes;
+
+        impl<'de> Visitor<'de> for Attributes {
+            type Value = BTreeMap<ModifierKey, f64>;
+
+            fn expecting(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+                f.write_str("a map from keys to numbers")
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
+                let mut values = BTreeMap::new();
+                while let Some((key, value)) = map.next_entry()? {
+                    if values.insert(key, check_finite(value, "an attribute")?).is_some() {
+                        return Err(Error::custom(format_args!(
+                            "the attribute {key} is given twice"
+                        )));
+                    }
+                }
+                Ok(values)
+            }
+        }
+
+        deserializer.deserialize_map(Attributes)
+    }
+}
+
+/// Refuses to write what could not be read back.
+fn check_loadable<E: ser::Error>(number: f64, what: &'static str) -> Result<f64, E> {
+    if number.is_finite() { Ok(number) } else { Err(E::custom(DefinitionError::NotFinite(what))) }
 }
 
 fn check_finite<E: Error>(number: f64, what: &'static str) -> Result<f64, E> {

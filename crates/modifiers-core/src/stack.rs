@@ -31,6 +31,7 @@ pub enum StackKind {
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", serde(bound = "Modifier<M, D>: serde::Serialize"))]
 pub struct ModifierStack<M = f64, D = ()> {
     pub(crate) kind: StackKind,
     pub(crate) max: usize,
@@ -83,6 +84,11 @@ impl<M, D> ModifierStack<M, D> {
     /// Takes off the latest layer.
     pub fn pop(&mut self) -> Option<Modifier<M, D>> {
         self.layers.pop()
+    }
+
+    /// Keeps only the layers that pass `keep`, such as those of other sources, in their order.
+    pub fn retain(&mut self, keep: impl FnMut(&Modifier<M, D>) -> bool) {
+        self.layers.retain(keep);
     }
 
     /// The value of `base` under the layers.

@@ -122,6 +122,23 @@ impl TagSet {
         self.0.ones().map(|index| TagId(index as u16))
     }
 
+    /// Whether the set has no tag.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_clear()
+    }
+
+    /// Adds `tag` alone. To add its parents too, extend the set with [`TagRegistry::lineage`].
+    pub fn insert(&mut self, tag: TagId) {
+        self.0.grow_and_insert(tag.0.into());
+    }
+
+    /// Takes out `tag` alone, leaving its parents and children.
+    pub fn remove(&mut self, tag: TagId) {
+        if self.contains(tag) {
+            self.0.remove(tag.0.into());
+        }
+    }
+
     /// Empties the set, keeping its memory.
     pub fn clear(&mut self) {
         self.0.clear();
@@ -138,7 +155,7 @@ impl Eq for TagSet {}
 
 impl Extend<TagId> for TagSet {
     fn extend<I: IntoIterator<Item = TagId>>(&mut self, tags: I) {
-        tags.into_iter().for_each(|tag| self.0.grow_and_insert(tag.0.into()));
+        tags.into_iter().for_each(|tag| self.insert(tag));
     }
 }
 
@@ -192,6 +209,7 @@ impl TagRequirement {
     }
 
     /// Whether the side whose tags `has` reports meets the requirement.
+    #[inline]
     pub fn is_met(&self, has: impl Fn(TagId) -> bool) -> bool {
         self.all.iter().all(|&tag| has(tag))
             && (self.any.is_empty() || self.any.iter().any(|&tag| has(tag)))
@@ -203,6 +221,7 @@ impl TagRequirement {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
+#[non_exhaustive]
 pub struct TagCondition {
     /// On the acting side.
     pub source: TagRequirement,
@@ -211,6 +230,11 @@ pub struct TagCondition {
 }
 
 impl TagCondition {
+    /// A condition on both sides.
+    pub fn new(source: TagRequirement, target: TagRequirement) -> Self {
+        Self { source, target }
+    }
+
     /// A condition on the source alone.
     pub fn on_source(source: TagRequirement) -> Self {
         Self { source, ..Self::default() }
@@ -222,6 +246,7 @@ impl TagCondition {
     }
 
     /// Whether both sides meet their requirement.
+    #[inline]
     pub fn is_met(&self, context: &(impl ModifierContext + ?Sized)) -> bool {
         self.source.is_met(|tag| context.source_has(tag))
             && self.target.is_met(|tag| context.target_has(tag))

@@ -55,10 +55,11 @@ pub trait ModifierView {
         None
     }
 
-    /// Lets `Modifier` answer four questions with one comparison. Not for implementing.
+    /// Lets `Modifier` answer four questions with one comparison. No other crate can name the
+    /// argument, so none can call or override this.
     #[doc(hidden)]
     #[inline]
-    fn is_bare(&self) -> bool {
+    fn is_bare(&self, _: Sealed) -> bool {
         (self.stacks() == 1)
             & (self.channel() == 0)
             & self.group().is_none()
@@ -66,13 +67,22 @@ pub trait ModifierView {
     }
 }
 
+/// Keeps a method of a public trait to this crate.
+#[derive(Debug)]
+pub struct Sealed;
+
 /// Forwards each method to what `self` points at.
 macro_rules! forward {
     () => {
         forward! {
             op -> ModifierOp, magnitude -> &Self::Magnitude, stacks -> u32, channel -> i32,
             priority -> i32, group -> Option<GroupId>, condition -> Option<ConditionId>,
-            source -> u32, metadata -> Option<MetadataId>, is_bare -> bool
+            source -> u32, metadata -> Option<MetadataId>
+        }
+
+        #[inline]
+        fn is_bare(&self, sealed: Sealed) -> bool {
+            (**self).is_bare(sealed)
         }
     };
     ($($method:ident -> $type:ty),+) => {$(

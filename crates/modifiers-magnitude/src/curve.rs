@@ -64,6 +64,7 @@ impl LevelCurve {
     }
 
     /// The value at `level`; NaN if that is NaN.
+    #[inline]
     pub fn value_at(&self, level: f64) -> f64 {
         self.base * self.coefficient * factor_at(&self.points, level)
     }

@@ -111,6 +111,7 @@ impl Decay {
     }
 
     /// The value `age` seconds after the decay began.
+    #[inline]
     pub fn value_at(&self, age: f64) -> f64 {
         self.shape.fade(self.initial, self.end, age / self.duration)
     }

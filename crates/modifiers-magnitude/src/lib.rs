@@ -50,6 +50,9 @@ pub use decay::{Decay, DecaySamples, DecayShape};
 pub use error::MagnitudeError;
 pub use formula::{BoundFormula, Formula, FormulaError, FormulaName};
 pub use formula_magnitude::FormulaMagnitude;
+// What it takes to evaluate a source, for those who depend on this crate alone.
+#[doc(no_inline)]
+pub use modifiers_core::{BasicContext, Magnitude, ModifierContext, ModifierKey, TagId};
 pub use pipeline::Pipeline;
 pub use source::MagnitudeSource;
 pub use strategy::{MagnitudeRegistry, MagnitudeStrategy, MagnitudeStrategyData};

@@ -10,10 +10,9 @@ use crate::{MagnitudeContext, MagnitudeError, MagnitudeSource};
 /// give their product. A [strategy](crate::MagnitudeStrategy::modify) may do anything to it.
 ///
 /// ```
-/// use modifiers_core::{BasicContext, Magnitude};
 /// use modifiers_magnitude::*;
 ///
-/// let pipeline = Pipeline::default()
+/// let pipeline = Pipeline::new()
 ///     .then(Decay::new(50.0, 5.0, DecayShape::Linear)?)?
 ///     .then(LevelCurve::new(1.0, [(1.0, 1.0), (10.0, 2.0)])?)?
 ///     .then(0.5)?;
@@ -42,14 +41,19 @@ impl Pipeline {
     /// How deep pipelines may nest. There is no limit on the number of stages.
     pub const MAX_DEPTH: usize = 8;
 
-    /// Passes the running value through each stage in turn. The default pipeline is an empty chain.
+    /// An empty chain, whose value is 1.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Passes the running value through each stage in turn.
     ///
     /// # Errors
     /// If a fixed stage is not finite, or it would nest deeper than [`MAX_DEPTH`](Self::MAX_DEPTH).
     pub fn chain(
         stages: impl IntoIterator<Item = MagnitudeSource>,
     ) -> Result<Self, MagnitudeError> {
-        Self::new(Composition::Chain, stages.into_iter().collect())
+        Self::compose(Composition::Chain, stages.into_iter().collect())
     }
 
     /// Gives the running value to every branch, and sums what they make of it.
@@ -59,14 +63,13 @@ impl Pipeline {
     pub fn parallel(
         branches: impl IntoIterator<Item = MagnitudeSource>,
     ) -> Result<Self, MagnitudeError> {
-        Self::new(Composition::Parallel, branches.into_iter().collect())
+        Self::compose(Composition::Parallel, branches.into_iter().collect())
     }
 
     /// Of `(condition, branch)` pairs, takes the first whose condition is not 0. If none is, the
     /// running value passes unchanged.
     ///
     /// ```
-    /// # use modifiers_core::{BasicContext, Magnitude};
     /// # use modifiers_magnitude::*;
     /// let veteran = FormulaMagnitude::new("level >= 10", &[])?;
     /// let bonus = MagnitudeSource::from(Pipeline::conditional([
@@ -83,7 +86,10 @@ impl Pipeline {
     pub fn conditional(
         branches: impl IntoIterator<Item = (MagnitudeSource, MagnitudeSource)>,
     ) -> Result<Self, MagnitudeError> {
-        Self::new(Composition::Conditional, branches.into_iter().flat_map(<[_; 2]>::from).collect())
+        Self::compose(
+            Composition::Conditional,
+            branches.into_iter().flat_map(<[_; 2]>::from).collect(),
+        )
     }
 
     /// This pipeline, followed by one more stage.
@@ -97,7 +103,7 @@ impl Pipeline {
         }
     }
 
-    fn new(
+    fn compose(
         composition: Composition,
         sources: Arc<[MagnitudeSource]>,
     ) -> Result<Self, MagnitudeError> {
@@ -122,7 +128,7 @@ impl Pipeline {
         &self,
         change: impl Fn(&MagnitudeSource) -> Result<MagnitudeSource, MagnitudeError>,
     ) -> Result<Self, MagnitudeError> {
-        Self::new(self.composition, self.sources.iter().map(change).collect::<Result<_, _>>()?)
+        Self::compose(self.composition, self.sources.iter().map(change).collect::<Result<_, _>>()?)
     }
 
     pub(crate) fn modify<C: MagnitudeContext + ?Sized>(

@@ -130,9 +130,20 @@ impl<C: MagnitudeContext + ?Sized> Magnitude<C> for MagnitudeSource {
         }
     }
 
+    #[inline]
+    fn is_pure(&self, context: &C) -> bool {
+        match self {
+            Self::Strategy(data) => {
+                context.registry().get(data.strategy()).is_some_and(|found| found.is_pure())
+            }
+            Self::Pipeline(pipeline) => pipeline.sources().iter().all(|part| part.is_pure(context)),
+            _ => true,
+        }
+    }
+
     fn snapshot(&self, context: &C, input: &mut dyn FnMut(f64)) -> bool {
         let mut has_strategy = false;
-        let impure = self.any_leaf(&mut |leaf| {
+        self.any_leaf(&mut |leaf| {
             match leaf {
                 Self::Fixed(_) | Self::Pipeline(_) => {}
                 // The clamp lets a decay that is over be cached for good.
@@ -142,15 +153,12 @@ impl<C: MagnitudeContext + ?Sized> Magnitude<C> for MagnitudeSource {
                 Self::Curve(_) => input(context.level()),
                 Self::Attribute(attribute) => input(context.attribute(attribute.key())),
                 Self::Formula(formula) => formula.inputs(context).for_each(&mut *input),
-                Self::Strategy(data) => {
-                    has_strategy = true;
-                    return !context.registry().get(data.strategy()).is_some_and(|s| s.is_pure());
-                }
+                Self::Strategy(_) => has_strategy = true,
             }
             false
         });
         // The code behind an id can be replaced between calls, so only its answer is a safe key.
-        !impure && (!has_strategy || self.evaluate(context).map(input).is_ok())
+        !has_strategy || self.is_pure(context) && self.evaluate(context).map(input).is_ok()
     }
 }
 

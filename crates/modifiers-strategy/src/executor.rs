@@ -30,6 +30,11 @@ impl<T: StrategyTarget + ?Sized> StrategyExecutor<T> {
         &self.registry
     }
 
+    /// The strategies, to register more.
+    pub fn registry_mut(&mut self) -> &mut StrategyRegistry<T> {
+        &mut self.registry
+    }
+
     /// Applies `data` to `target` on behalf of `owner`.
     ///
     /// # Errors

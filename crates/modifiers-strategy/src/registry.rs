@@ -6,7 +6,7 @@ use core::fmt;
 
 use crate::{Strategy, StrategyData, StrategyError, StrategyState, StrategyTarget, builtin};
 
-/// The strategies known for targets of type `T`. The default has the twelve built-in ones.
+/// The strategies known for targets of type `T`.
 ///
 /// With the `serde` feature, a reference to a registry is a `DeserializeSeed` that reads a
 /// [`StrategyData`] and [validates](Self::validate) it.
@@ -69,11 +69,18 @@ impl<T: ?Sized> StrategyRegistry<T> {
     }
 }
 
-impl<T: StrategyTarget + ?Sized> Default for StrategyRegistry<T> {
-    fn default() -> Self {
+impl<T: StrategyTarget + ?Sized> StrategyRegistry<T> {
+    /// A registry of the twelve built-in strategies.
+    pub fn new() -> Self {
         let mut registry = Self::empty();
         builtin::register_all(&mut registry);
         registry
+    }
+}
+
+impl<T: StrategyTarget + ?Sized> Default for StrategyRegistry<T> {
+    fn default() -> Self {
+        Self::new()
     }
 }
 

@@ -41,7 +41,7 @@ use crate::{AppliedStrategy, StrategyData, StrategyError, StrategyState, Strateg
 ///     }
 /// }
 ///
-/// let mut registry = StrategyRegistry::default();
+/// let mut registry = StrategyRegistry::new();
 /// registry.register(Flip);
 /// let executor = StrategyExecutor::new(registry);
 ///

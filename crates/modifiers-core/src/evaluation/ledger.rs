@@ -9,7 +9,7 @@ pub(super) struct Ledger<'l, 'r> {
     limits: &'l Limits,
     base: f64,
     /// Built-in modifiers that are yet to be applied to `values`. They wait so that a channel is
-    /// one expression, with the same bits as a one-pass list gives.
+    /// one expression, with the same bits as the short cut gives.
     pub(super) pending: Option<Totals>,
     /// The sums of the current channel, overridden or not.
     pub(super) channel: Totals,

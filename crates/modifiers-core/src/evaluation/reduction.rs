@@ -3,6 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::{Member, Stage};
+use crate::group::{rank_among, weigh};
 use crate::{GroupId, GroupRule, ModifierOutcome, StepKind};
 
 /// The largest members so far, largest first. The rest can never count, so this is all the memory
@@ -80,11 +81,10 @@ impl<'a> Reduction<'a> {
         }
     }
 
-    /// Returns the member that falls past the last rank. Among equals the earlier ranks first.
+    /// Returns the member that falls past the last rank.
     fn rank(&mut self, member: Member, neutral: f64, ranks: usize) -> Option<Member> {
         let podium = if member.size < neutral { &mut self.penalties } else { &mut self.bonuses };
-        let distance = |member: &Member| (member.size - neutral).abs();
-        let rank = podium.partition_point(|other| distance(other) >= distance(&member));
+        let rank = rank_among(podium, |other| other.size, member.size, neutral);
         if rank >= ranks {
             return Some(member);
         }
@@ -106,9 +106,6 @@ impl<'a> Reduction<'a> {
 
 fn weighted(mut member: Member, rank: usize, weight: f64, neutral: f64) -> Member {
     member.record.outcome = ModifierOutcome::Weighted { rank, weight };
-    // At full weight, going to the distance and back could change the last bit.
-    if weight != 1.0 {
-        member.size = neutral + (member.size - neutral) * weight;
-    }
+    member.size = weigh(member.size, weight, neutral);
     member
 }

@@ -24,8 +24,9 @@ impl<T> FloatHandler<T> {
 
 /// Modifies any primitive integer, under all the rules of [`Calculator::calculate`].
 ///
-/// It rounds once, after the last channel. It is exact below 2⁵³ in size; a base or a result
-/// beyond that, or outside the type, is an error.
+/// It rounds once, after the last channel. Whole magnitudes are exact below 2⁵³ in size; a base
+/// or a result beyond that, or outside the type, is an error. A fraction such as 15% has no exact
+/// binary form, which [`Rounding`] makes up for in values up to 10¹¹; above, it can be one off.
 #[derive(Clone, Copy, Debug)]
 pub struct IntegerHandler<T> {
     rounding: Rounding,

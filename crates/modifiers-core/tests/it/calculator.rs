@@ -182,3 +182,21 @@ fn a_batch_refuses_slices_of_different_lengths() {
     let outcome = PLAIN.calculate_batch([add(1.0)], &[1.0; 3], &(), &Limits::NONE, &mut [0.0; 2]);
     assert_eq!(outcome, Err(ModifierError::BatchLength { bases: 3, values: 2 }));
 }
+
+#[test]
+fn a_list_can_mix_magnitudes_of_several_types() {
+    type Any = Box<dyn modifiers_core::Magnitude<Game, Error = &'static str>>;
+    struct Time;
+    impl modifiers_core::Magnitude<Game> for Time {
+        type Error = &'static str;
+
+        fn evaluate(&self, game: &Game) -> Result<f64, &'static str> {
+            Ok(game.time)
+        }
+    }
+
+    let list = [Box::new(Time) as Any, Box::new(Size::PerLevel(10.0))]
+        .map(|size| Modifier::add(KEY, size));
+    let game = Game { level: 2.0, time: 3.0, ..Game::default() };
+    assert_eq!(Calculator::new().calculate(&list, 100.0, &game).unwrap().value, 123.0);
+}

@@ -194,3 +194,17 @@ fn each_handler_compares_and_combines_its_values() {
     ];
     assert_eq!(orders, [Ordering::Less; 3]);
 }
+
+#[test]
+fn whole_percentages_of_large_integers_are_exact() {
+    let calculator = Calculator::new();
+    for base in [100, 123_456_700, 33_333_333_300_i64] {
+        for share in -99..200 {
+            let list = [percent(share as f64 / 100.0)];
+            for way in [Rounding::Floor, Rounding::Ceil] {
+                let result = IntegerHandler::new(way).resolve(&calculator, list, base, &());
+                assert_eq!(result.unwrap().value, base / 100 * (100 + share));
+            }
+        }
+    }
+}

@@ -32,3 +32,15 @@ fn a_hosts_own_id_survives_as_a_key() {
     assert_eq!(ModifierKey::from_bits(u32::MAX).to_bits(), u32::MAX);
     assert_eq!(ModifierKey::from_bits(1 << 24).to_string(), "0.0.0.1");
 }
+
+#[test]
+fn a_key_is_read_as_it_is_displayed() {
+    for key in [ModifierKey::SHIELD_REGEN, ModifierKey::from_bits(u32::MAX)] {
+        assert_eq!(key.to_string().parse(), Ok(key));
+    }
+    assert_eq!("4.1".parse(), Ok(ModifierKey::MOVE_SPEED));
+    for text in ["", "4.", "256", "1.2.3.4.5", "speed"] {
+        let error = text.parse::<ModifierKey>().unwrap_err().to_string();
+        assert!(error.starts_with(&format!("{text:?} is not a key")), "{error}");
+    }
+}

@@ -76,3 +76,14 @@ fn the_minimum_wins_where_bounds_cross() {
 fn a_bound_that_is_not_finite_is_no_bound() {
     assert_eq!(within(Limits::NONE.with_min(f64::INFINITY).with_max(f64::NAN), 7.0, &[]), 7.0);
 }
+
+#[test]
+fn a_bound_of_negative_zero_gives_zero() {
+    for (limits, base) in [(Limits::NONE.with_min(-0.0), -5.0), (Limits::NONE.with_max(-0.0), 5.0)]
+    {
+        for list in [[add(1.0)], [add(1.0).with_channel(1)]] {
+            let result = Calculator::new().calculate_within(list, base, &(), &limits).unwrap();
+            assert_eq!(result.value.to_bits(), 0);
+        }
+    }
+}

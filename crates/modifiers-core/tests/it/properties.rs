@@ -40,7 +40,7 @@ fn limits() -> impl Strategy<Value = Limits> {
     })
 }
 
-/// Lists of three grades, so that the bare loop, the one-pass path and the evaluator all get many.
+/// Lists of four grades, so that the bare loop, the short cut and the evaluator all get many.
 fn case(number: BoxedStrategy<f64>, custom: bool) -> impl Strategy<Value = Case> {
     let mut ops = vec![Add, Add, PercentAdd, PercentAdd, Mul, Mul, Override];
     ops.extend(custom.then_some(ModifierOp::from(CUSTOM)));
@@ -183,6 +183,30 @@ proptest! {
         use ModifierOutcome::{ConditionUnmet, Inactive, NotFinite};
         let absent = outcomes.iter().filter(|outcome| matches!(outcome, Inactive | ConditionUnmet | NotFinite));
         prop_assert_eq!(result.count, list.len() - absent.count());
+    }
+
+    /// Only the evaluator explains, so this holds the short cut to it, on lists that it takes whole.
+    #[test]
+    fn crowded_groups_give_the_same_bits_and_errors_when_explained(
+        case in prop_oneof![case(tame(), false), case(wild(), false)],
+        joins in vec(0..7_usize, 36),
+        base in tame(),
+    ) {
+        let Case { mut calculator, list, limits } = case;
+        let open = GroupRule::Capped { min: f64::NEG_INFINITY, max: 2.0 };
+        let long = GroupRule::Ranked(vec![0.9, 1.0, 0.3, 0.1]);
+        let groups = [open, long, GroupRule::Ranked(vec![]), GroupRule::Highest, GroupRule::Lowest]
+            .map(|rule| calculator.add_group(rule).unwrap());
+        let mut list = list.repeat(3);
+        for (modifier, &join) in list.iter_mut().zip(&joins) {
+            // An Override in one of the first three is an error, which one list in seven may have.
+            if modifier.op != Override || join > 2 || joins[0] == 0 {
+                modifier.group = groups.get(join).copied();
+            }
+        }
+        let explained = calculator.explain(&list, base, &(), &limits, &mut Vec::new());
+        let result = calculator.calculate_within(&list, base, &(), &limits);
+        prop_assert_eq!(format!("{result:?}"), format!("{explained:?}"));
     }
 
     #[test]

@@ -48,7 +48,7 @@ fn a_calculators_rules_round_trip() {
     let capped = GroupRule::Capped { min: f64::NEG_INFINITY, max: 0.4 };
     assert_eq!(ron::from_str("Capped(max: 0.4)"), Ok(capped.clone()));
     let groups = [GroupRule::Highest, GroupRule::Lowest, capped, GroupRule::Ranked(vec![1.0, 0.5])];
-    assert_snapshot!(text(&groups.to_vec()), @"[Highest,Lowest,Capped(min:-inf,max:0.4),Ranked([1.0,0.5])]");
+    assert_snapshot!(text(&groups.to_vec()), @"[Highest,Lowest,Capped(max:0.4),Ranked([1.0,0.5])]");
     assert_snapshot!(text(&vec![PercentRule::Summed, PercentRule::Compounded, PercentRule::OfBase]), @"[Summed,Compounded,OfBase]");
     assert_snapshot!(text(&Limits::NONE.with_min(1.0).with_rounding(Rounding::Floor)), @"(min:Some(1.0),max:None,rounding:Some(Floor))");
     assert_snapshot!(text(&ModifierMetadata::new("Sword").with_property("icon", "a.png")), @r#"(name:"Sword",properties:{"icon":"a.png"})"#);
@@ -109,4 +109,32 @@ fn a_stack_that_pushing_could_not_build_is_refused() {
     let stack = |head| refusal::<ModifierStack>(&format!("({head}, layers: [{layer}, {layer}])"));
     assert_snapshot!(stack("kind: Aggregate, max: 1"), @"too many layers: the limit is 1");
     assert_snapshot!(stack("kind: Exclusive, max: 2"), @"an exclusive stack has source 0 twice");
+}
+
+#[test]
+fn what_is_unbounded_reads_back_from_any_format() {
+    let open = Limits::NONE.with_min(0.0).with_max(f64::INFINITY);
+    let read: Limits = ron::from_str(&ron::to_string(&open).unwrap()).unwrap();
+    assert_eq!(read, Limits::NONE.with_min(0.0));
+
+    for (min, max) in [(0.0, f64::INFINITY), (f64::NEG_INFINITY, f64::INFINITY), (0.0, 1.0)] {
+        let cap = GroupRule::Capped { min, max };
+        text(&cap);
+        let json = serde_json::to_string(&cap).unwrap();
+        assert_eq!(serde_json::from_str::<GroupRule>(&json).unwrap(), cap, "{json}");
+    }
+}
+
+#[test]
+fn what_could_not_be_loaded_is_not_saved() {
+    fn refusal(value: impl Serialize) -> String {
+        ron::to_string(&value).unwrap_err().to_string()
+    }
+    assert_eq!(refusal(add(f64::NAN)), "a magnitude must be a finite number");
+    let timeless = BasicContext::new().with_time(f64::INFINITY);
+    assert_eq!(refusal(timeless), "a level or time must be a finite number");
+    let broken = BasicContext::new().with_attribute(KEY, f64::NAN);
+    assert_eq!(refusal(broken), "an attribute must be a finite number");
+    let crossed = GroupRule::Capped { min: 1.0, max: 0.0 };
+    assert_eq!(refusal(crossed), "a capped group's min is above its max");
 }

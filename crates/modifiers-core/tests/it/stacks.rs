@@ -45,3 +45,13 @@ fn pop_takes_the_latest_layer() {
     assert_eq!((stack.pop(), value(&stack)), (Some(add(2.0)), 101.0));
     assert_eq!([stack.pop(), stack.pop()], [Some(add(1.0)), None]);
 }
+
+#[test]
+fn taking_out_one_sources_layer_makes_room() {
+    let mut gear = ModifierStack::new(StackKind::Exclusive, 2);
+    gear.try_push(add(1.0).with_source(1)).unwrap();
+    gear.try_push(add(20.0).with_source(2)).unwrap();
+    gear.retain(|layer| layer.source != 1);
+    gear.try_push(add(300.0).with_source(3)).unwrap();
+    assert_eq!(gear.stacked_value(&Calculator::new(), 0.0, &()), Ok(320.0));
+}

@@ -85,3 +85,25 @@ fn another_calculators_condition_is_an_error() {
     let outcome = Calculator::new().calculate([add(1.0).with_condition(condition)], 0.0, &());
     assert_eq!(outcome, Err(ModifierError::UnknownCondition { index: 0, condition }));
 }
+
+#[test]
+fn tags_come_and_go_one_at_a_time() {
+    let mut set = TagSet::new();
+    set.remove(TagId(900));
+    set.insert(TagId(3));
+    set.insert(TagId(200));
+    set.remove(TagId(3));
+    assert!(set.iter().eq([TagId(200)]) && !set.is_empty());
+    set.remove(TagId(200));
+    assert!(set.is_empty());
+}
+
+#[test]
+fn a_condition_on_both_sides_needs_both() {
+    let needs = |tag| TagRequirement::new().with_all([TagId(tag)]);
+    let (condition, mut context) = (TagCondition::new(needs(1), needs(2)), BasicContext::new());
+    context.source_tags.extend([TagId(1), TagId(2)]);
+    assert!(!condition.is_met(&context));
+    context.target_tags.insert(TagId(2));
+    assert!(condition.is_met(&context));
+}

@@ -1,9 +1,9 @@
 //! The strategies that every registry has.
 
-use modifiers_core::ModifierContext;
-
 use crate::curve::{check_points, factor_at};
-use crate::{AttributeMagnitude, MagnitudeError, MagnitudeStrategy, MagnitudeStrategyData};
+use crate::{
+    AttributeMagnitude, MagnitudeContext, MagnitudeError, MagnitudeStrategy, MagnitudeStrategyData,
+};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum BuiltIn {
@@ -58,7 +58,7 @@ impl MagnitudeStrategy for BuiltIn {
     fn calculate(
         &self,
         data: &MagnitudeStrategyData,
-        context: &dyn ModifierContext,
+        context: &dyn MagnitudeContext,
     ) -> Result<f64, MagnitudeError> {
         let (base, parameters) = (data.base(), data.parameters());
         Ok(match (self, data.attribute(), data.formula()) {

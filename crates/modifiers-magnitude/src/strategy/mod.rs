@@ -4,17 +4,14 @@ mod builtin;
 mod data;
 mod registry;
 
-use modifiers_core::ModifierContext;
-
 pub use data::MagnitudeStrategyData;
 pub use registry::MagnitudeRegistry;
 
-use crate::MagnitudeError;
+use crate::{MagnitudeContext, MagnitudeError};
 
 /// A source or pipeline stage of your own, which [`MagnitudeStrategyData`] names by id.
 ///
 /// ```
-/// use modifiers_core::{BasicContext, Magnitude, ModifierContext, ModifierKey};
 /// use modifiers_magnitude::*;
 ///
 /// struct CooldownScaling;
@@ -29,7 +26,7 @@ use crate::MagnitudeError;
 ///     fn calculate(
 ///         &self,
 ///         data: &MagnitudeStrategyData,
-///         context: &dyn ModifierContext,
+///         context: &dyn MagnitudeContext,
 ///     ) -> Result<f64, MagnitudeError> {
 ///         Ok(data.base() / (1.0 + context.attribute(ModifierKey::ABILITY_POWER) * 0.01))
 ///     }
@@ -58,14 +55,15 @@ pub trait MagnitudeStrategy: Send + Sync {
         Ok(())
     }
 
-    /// The value. Take any randomness from the context, so that a game can be replayed.
+    /// The value. Take any randomness from the context, so that a game can be replayed. The
+    /// context has the registry, so a strategy can build on another or evaluate a source.
     ///
     /// # Errors
     /// Any error fails the whole calculation.
     fn calculate(
         &self,
         data: &MagnitudeStrategyData,
-        context: &dyn ModifierContext,
+        context: &dyn MagnitudeContext,
     ) -> Result<f64, MagnitudeError>;
 
     /// What it makes of a pipeline's running value, which outside a pipeline is 1. By default it
@@ -77,7 +75,7 @@ pub trait MagnitudeStrategy: Send + Sync {
         &self,
         input: f64,
         data: &MagnitudeStrategyData,
-        context: &dyn ModifierContext,
+        context: &dyn MagnitudeContext,
     ) -> Result<f64, MagnitudeError> {
         Ok(input * self.calculate(data, context)?)
     }

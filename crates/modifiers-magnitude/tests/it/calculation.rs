@@ -84,6 +84,7 @@ proptest! {
     fn recorded_contributions_add_up(modifiers in modifiers(), base in -1e3..1e3) {
         let mut steps: Vec<Step> = Vec::new();
         let result = Calculator::new().explain(&modifiers, base, &hero(), &Limits::NONE, &mut steps)?;
+        prop_assert_eq!(Calculator::new().calculate(&modifiers, base, &hero())?, result);
         let total: f64 = steps.iter().map(|step| step.contribution).sum();
         let scale: f64 = steps.iter().map(|step| step.contribution.abs()).sum();
         prop_assert!((base + total - result.value).abs() <= 1e-9 * (1.0 + scale));
@@ -97,6 +98,26 @@ fn a_strategy_that_is_not_pure_is_asked_once_on_every_call() {
     let source = Pipeline::chain([data("random", 100.0, &[0.0, 1.0]).into()]).unwrap().into();
     let rolls = [(); 3].map(|()| cached(&mut cache, &source, &registry.context(&dice)));
     assert_eq!(rolls, [0.0, 25.0, 50.0]);
+}
+
+#[test]
+fn random_draws_keep_their_order_among_pure_sources_whether_or_not_they_are_recorded() {
+    let roll = |base| MagnitudeSource::from(data("random", base, &[1.0, 2.0]));
+    let modifiers = [
+        Modifier::add(STRENGTH, rising()),
+        Modifier::mul(STRENGTH, Pipeline::chain([roll(2.0)]).unwrap().into()),
+        Modifier::add(STRENGTH, roll(100.0)),
+    ];
+    let (calculator, registry) = (Calculator::new(), registry_with(RANDOM));
+    let result = calculator.calculate(&modifiers, 0.0, &registry.context(&Dice::default()));
+    let dice = Dice::default();
+    let context = registry.context(&dice);
+    assert_eq!(
+        result,
+        calculator.explain(&modifiers, 0.0, &context, &Limits::NONE, &mut Vec::new())
+    );
+    // The Add draws 0, and then the Mul 0.25.
+    assert_eq!(result.unwrap().mul_product, 2.5);
 }
 
 #[test]

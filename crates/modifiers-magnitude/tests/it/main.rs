@@ -11,3 +11,4 @@ mod pipeline;
 mod saving;
 mod sources;
 mod strategy;
+mod usage;

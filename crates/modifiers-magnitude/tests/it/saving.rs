@@ -43,7 +43,7 @@ fn a_formula_is_saved_as_its_text_and_a_pipeline_as_its_source() {
     let formula = Formula::parse("2 *  source.力量").unwrap();
     assert_eq!(ron::to_string(&formula).unwrap(), r#""2 *  source.力量""#);
     assert_eq!(ron::from_str(r#""2 *  source.力量""#), Ok(formula));
-    assert_eq!(ron::from_str("Chain([Fixed(2)])"), Ok(Pipeline::default().then(2.0).unwrap()));
+    assert_eq!(ron::from_str("Chain([Fixed(2)])"), Ok(Pipeline::new().then(2.0).unwrap()));
     assert!(ron::from_str::<Pipeline>("Fixed(2)").is_err());
 }
 
@@ -102,7 +102,7 @@ fn endless_nesting_is_refused_before_it_exhausts_the_stack() {
     let error = ron::from_str::<MagnitudeSource>(&"Chain([".repeat(100_000)).unwrap_err();
     assert!(error.to_string().contains("may nest 8 deep"), "{error}");
     // The first two bytes say "a chain of one stage".
-    let chain = postcard::to_allocvec(&Pipeline::default().then(1.0).unwrap()).unwrap();
+    let chain = postcard::to_allocvec(&Pipeline::new().then(1.0).unwrap()).unwrap();
     assert!(postcard::from_bytes::<MagnitudeSource>(&chain[..2].repeat(100_000)).is_err());
 }
 

@@ -11,7 +11,7 @@ type Outcome<T = ()> = Result<T, MagnitudeError>;
 pub(crate) struct Custom(
     pub(crate) &'static str,
     pub(crate) bool,
-    pub(crate) fn(&MagnitudeStrategyData, &dyn ModifierContext) -> Outcome<f64>,
+    pub(crate) fn(&MagnitudeStrategyData, &dyn MagnitudeContext) -> Outcome<f64>,
 );
 
 impl MagnitudeStrategy for Custom {
@@ -24,7 +24,7 @@ impl MagnitudeStrategy for Custom {
     fn calculate(
         &self,
         data: &MagnitudeStrategyData,
-        context: &dyn ModifierContext,
+        context: &dyn MagnitudeContext,
     ) -> Outcome<f64> {
         self.2(data, context)
     }
@@ -119,22 +119,36 @@ fn a_stage_of_your_own_can_do_anything_to_the_running_value() -> Outcome {
         fn description(&self) -> &str {
             "Holds the running value to the base"
         }
-        fn calculate(&self, data: &MagnitudeStrategyData, _: &dyn ModifierContext) -> Outcome<f64> {
+        fn calculate(
+            &self,
+            data: &MagnitudeStrategyData,
+            _: &dyn MagnitudeContext,
+        ) -> Outcome<f64> {
             Ok(data.base())
         }
         fn modify(
             &self,
             input: f64,
             data: &MagnitudeStrategyData,
-            _: &dyn ModifierContext,
+            _: &dyn MagnitudeContext,
         ) -> Outcome<f64> {
             Ok(input.min(data.base()))
         }
     }
 
-    let pipeline = Pipeline::default().then(80.0)?.then(data("cap", 50.0, &[]))?.then(2.0)?;
+    let pipeline = Pipeline::new().then(80.0)?.then(data("cap", 50.0, &[]))?.then(2.0)?;
     assert_eq!(added(pipeline, &registry_with(Cap).context(&())), 100.0);
     Ok(())
+}
+
+#[test]
+fn a_strategy_can_build_on_another() {
+    let mut registry = registry_with(RANDOM);
+    registry.register(Custom("best_of_two", false, |own, context| {
+        let roll = MagnitudeSource::from(data("random", own.base(), &[0.0, 1.0]));
+        Ok(roll.evaluate(context)?.max(roll.evaluate(context)?))
+    }));
+    assert_eq!(added(data("best_of_two", 20.0, &[]), &registry.context(&Dice::default())), 5.0);
 }
 
 #[test]

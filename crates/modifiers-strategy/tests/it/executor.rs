@@ -35,9 +35,9 @@ impl Strategy for Sign {
 }
 
 fn hero_with(strategy: Sign) -> Actor {
-    let mut registry = StrategyRegistry::default();
-    registry.register(strategy);
-    Actor { executor: StrategyExecutor::new(registry), state: hero() }
+    let mut executor = StrategyExecutor::new(StrategyRegistry::new());
+    executor.registry_mut().register(strategy);
+    Actor { executor, state: hero() }
 }
 
 #[test]
