@@ -70,6 +70,10 @@ pub(crate) struct Tables {
 pub(crate) struct Node {
     pub(crate) role: Role,
     pub(crate) rank: u16,
+    /// Whether it is an attribute whose bounds are constant.
+    pub(crate) plain: bool,
+    /// Whether it has any rounding or constant bound.
+    pub(crate) limited: bool,
     /// The ranks of the cells that read this one: below 64 as a mask, and the rest listed.
     pub(crate) readers_low: u64,
     pub(crate) readers_high: Box<[u16]>,

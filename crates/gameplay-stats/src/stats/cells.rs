@@ -3,7 +3,6 @@
 use alloc::boxed::Box;
 use core::ops::{Index, IndexMut};
 
-use crate::clone_in_place;
 use crate::names::RawId;
 
 /// How many cells live in the actor itself.
@@ -15,8 +14,6 @@ pub(crate) struct Cells {
     first: [Cell; INLINE],
     rest: Box<[Cell]>,
 }
-
-clone_in_place!(Cells { first, rest });
 
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
@@ -52,6 +49,21 @@ impl Cells {
         let index = usize::from(id.guess());
         let cell = self.first.get(index).or_else(|| self.rest.get(index - INLINE));
         cell.filter(|cell| cell.id.is(id))
+    }
+}
+
+impl Clone for Cells {
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        // With what can fail done first, the inline cells are copied straight to their place.
+        let rest = if self.rest.is_empty() { Box::default() } else { self.rest.clone() };
+        Self { first: self.first, rest }
+    }
+
+    #[inline]
+    fn clone_from(&mut self, source: &Self) {
+        self.first = source.first;
+        self.rest.clone_from(&source.rest);
     }
 }
 

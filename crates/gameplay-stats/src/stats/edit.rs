@@ -36,7 +36,7 @@ impl StatsEdit<'_> {
     #[inline]
     pub fn remove(&mut self, modifier: ModifierId) -> bool {
         let is_it = |entry: &Entry| entry.owner() == modifier.0 && !entry.has(Entry::OF_EFFECT);
-        let found = self.stats.entries.iter().position(is_it);
+        let found = self.stats.entries.iter().rposition(is_it);
         found.map(|index| self.stats.remove_entry(index)).is_some()
     }
 
@@ -217,6 +217,7 @@ impl Stats {
             index -= 1;
         }
         self.entries[index] = entry;
+        self.modified |= 1_u64.unbounded_shl(entry.stat().into());
         self.mark(entry.stat());
     }
 

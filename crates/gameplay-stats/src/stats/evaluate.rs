@@ -26,7 +26,7 @@ pub(crate) type Overlay = SmallVec<[(u16, f64); 16]>;
 
 impl Stats {
     /// The value of any cell but a pool, from the cells that `read` gives.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn evaluate(
         &self,
         cell: u16,
@@ -34,37 +34,23 @@ impl Stats {
         purpose: &[u16],
         read: &impl Fn(u16) -> f64,
     ) -> Worked {
-        if node.role != Role::Attribute {
-            return self.evaluate_other(cell, node, purpose, read);
+        if node.plain {
+            let (calculator, base) = (&self.tables().calculator, self.raw_base(cell, node, read));
+            let (entries, flags) = self.entries_and_flags(cell);
+            if flags <= Entry::OF_EFFECT {
+                // Each call is compiled for what is known at it.
+                return worked(match (entries, node.limited) {
+                    ([], false) => calculator.calculate(&[] as &[Entry], base, &()),
+                    (_, false) => calculator.calculate(entries, base, &()),
+                    (_, true) => calculator.calculate_within(entries, base, &(), &node.limits),
+                });
+            }
         }
-        let base = self.raw_base(cell, node, read);
-        let entries = self.entries_of(cell);
-        if node.live_bounds.is_some() || entries.iter().any(|entry| entry.flags > Entry::OF_EFFECT)
-        {
-            return self.evaluate_special(base, entries, node, purpose, read);
-        }
-        worked(self.tables().calculator.calculate_within(entries, base, &(), &node.limits))
+        self.evaluate_any(cell, node, purpose, read)
     }
 
     #[inline(never)]
-    fn evaluate_special(
-        &self,
-        base: f64,
-        entries: &[Entry],
-        node: &Node,
-        purpose: &[u16],
-        read: &impl Fn(u16) -> f64,
-    ) -> Worked {
-        let (limits, bad_bound) = limits(node, read);
-        let entries = entries.iter().filter(|entry| self.idle(entry, purpose).is_none());
-        let entries = entries.map(|entry| self.resolved(entry, read));
-        let (value, faulty) =
-            worked(self.tables().calculator.calculate_within(entries, base, &(), &limits));
-        (value, faulty || bad_bound)
-    }
-
-    #[inline(never)]
-    fn evaluate_other(
+    fn evaluate_any(
         &self,
         cell: u16,
         node: &Node,
@@ -72,13 +58,24 @@ impl Stats {
         read: &impl Fn(u16) -> f64,
     ) -> Worked {
         match node.role {
+            Role::Attribute => {
+                let (calculator, base) =
+                    (&self.tables().calculator, self.raw_base(cell, node, read));
+                let (limits, bad_bound) = limits(node, read);
+                let entries = self.entries_of(cell).iter();
+                let entries = entries.filter(|entry| self.idle(entry, purpose).is_none());
+                let entries = entries.map(|entry| self.resolved(entry, read));
+                let (value, faulty) =
+                    worked(calculator.calculate_within(entries, base, &(), &limits));
+                (value, faulty || bad_bound)
+            }
             Role::MaxOf(_) => match node.formula.evaluate(read) {
                 max if max.is_finite() && max > 0.0 => (max, false),
                 max => (0.0, !max.is_finite()),
             },
             Role::BaseOf(stat) => (self.finished_base(stat, read), false),
             Role::Flag | Role::Enum => self.choose(cell, purpose, read, |_| ()),
-            _ => (read(cell), false),
+            Role::Pool { .. } => (read(cell), false),
         }
     }
 
@@ -114,7 +111,7 @@ impl Stats {
         (value, faulty || !self.raw_base(stat, node, read).is_finite())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn raw_base(&self, stat: u16, node: &Node, read: &impl Fn(u16) -> f64) -> f64 {
         let own = self.cells[usize::from(stat)].own;
         if self.replaced.contains(stat) { own } else { node.formula.evaluate(read) + own }
@@ -131,15 +128,29 @@ impl Stats {
         }
     }
 
-    #[inline]
     pub(crate) fn entries_of(&self, stat: u16) -> &[Entry] {
+        self.entries_and_flags(stat).0
+    }
+
+    /// A stat's entries, and every flag that any of them has.
+    #[inline(always)]
+    fn entries_and_flags(&self, stat: u16) -> (&[Entry], u8) {
+        if stat < 64 && self.modified >> stat & 1 == 0 {
+            return (&[], 0);
+        }
         let entries = &self.entries[..];
         let start = match entries.len() {
-            ..=16 => entries.iter().take_while(|entry| entry.stat() < stat).count(),
+            ..=16 => entries.iter().position(|e| e.stat() >= stat).unwrap_or(entries.len()),
             _ => entries.partition_point(|entry| entry.stat() < stat),
         };
-        let rest = &entries[start..];
-        &rest[..rest.iter().take_while(|entry| entry.stat() == stat).count()]
+        let (rest, mut flags) = (&entries[start..], 0);
+        for (count, entry) in rest.iter().enumerate() {
+            if entry.stat() != stat {
+                return (&rest[..count], flags);
+            }
+            flags |= entry.flags;
+        }
+        (rest, flags)
     }
 
     pub(crate) fn template(&self, entry: &Entry) -> Option<&Template> {

@@ -60,13 +60,14 @@ impl Clone for Stats {
     fn clone(&self) -> Self {
         Self {
             rules: self.rules.clone(),
-            cells: self.cells.clone(),
             entries: self.entries.clone(),
             next_owner: self.next_owner,
             dirty: self.dirty.clone(),
             replaced: self.replaced.clone(),
             tags: self.tags.clone(),
             extras: self.extras.clone(),
+            modified: self.modified,
+            cells: self.cells.clone(),
         }
     }
 
@@ -77,6 +78,7 @@ impl Clone for Stats {
         self.cells.clone_from(&source.cells);
         self.entries.clone_from(&source.entries);
         self.next_owner = source.next_owner;
+        self.modified = source.modified;
         self.dirty.clone_from(&source.dirty);
         self.replaced.clone_from(&source.replaced);
         self.tags.clone_from(&source.tags);

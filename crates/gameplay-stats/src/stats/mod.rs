@@ -38,6 +38,8 @@ pub struct Stats {
     pub(crate) entries: Vec<Entry>,
     /// The next owner of modifiers.
     pub(crate) next_owner: u64,
+    /// Of the first 64 stats, those that have ever had an entry. The others need no search.
+    modified: u64,
     /// The ranks of the cells that may be stale. It is empty between public calls.
     dirty: Bits,
     /// The stats whose base was set, and no longer follows the rules.
@@ -51,7 +53,7 @@ impl Stats {
     /// An actor with the rules' bases, no modifiers and full pools.
     #[inline]
     pub fn new(rules: &StatRules) -> Self {
-        Self::with_cells(rules, rules.0.initial.clone())
+        Self::with_cells(rules, &rules.0.initial)
     }
 
     /// An actor with some bases of its own, and pools that are full under those.
@@ -80,9 +82,10 @@ impl Stats {
     ///
     /// # Errors
     /// If there is no such stat.
-    #[inline]
+    #[inline(always)]
     pub fn get<'a>(&self, stat: impl Into<NameOrId<'a, StatId>>) -> Result<f64, UnknownName> {
-        self.find(stat.into()).map(|cell| cell.value)
+        let stat = stat.into();
+        self.guess(stat).map_or_else(|| self.look_up(stat), Ok).copied()
     }
 
     /// A value for a purpose, such as damage for `["spell.fire"]`.
@@ -163,7 +166,7 @@ impl Stats {
         let Tables { names, nodes, .. } = &*rules.0;
         let id = |cell| (cell < names.count()).then(|| names.id(cell));
         let cells = nodes.iter().zip(0..).map(|(node, cell)| Cell::new(id(cell), own(node.role)));
-        let mut stats = Self::with_cells(rules, Cells::new(cells));
+        let mut stats = Self::with_cells(rules, &Cells::new(cells));
         (0..nodes.len()).rev().for_each(|rank| stats.dirty.insert(rank as u16));
         stats
     }
@@ -172,11 +175,21 @@ impl Stats {
         self.cells
     }
 
-    #[inline]
-    fn with_cells(rules: &StatRules, cells: Cells) -> Self {
+    #[inline(always)]
+    fn with_cells(rules: &StatRules, cells: &Cells) -> Self {
         let (entries, dirty, replaced, tags) = Default::default();
         let rules = rules.clone();
-        Self { rules, cells, entries, next_owner: 0, dirty, replaced, tags, extras: None }
+        Self {
+            rules,
+            cells: cells.clone(),
+            entries,
+            next_owner: 0,
+            modified: 0,
+            dirty,
+            replaced,
+            tags,
+            extras: None,
+        }
     }
 
     #[inline]
@@ -193,15 +206,20 @@ impl Stats {
         self.extras.get_or_insert_default()
     }
 
-    #[inline]
-    fn find(&self, stat: NameOrId<'_, StatId>) -> Result<&Cell, UnknownName> {
-        if let NameOrId::Id(id) = stat {
-            if let Some(cell) = self.cells.guess(id.0) {
-                return Ok(cell);
-            }
+    /// The value of a handle that is where it says it is.
+    #[inline(always)]
+    fn guess(&self, stat: NameOrId<'_, StatId>) -> Option<&f64> {
+        let NameOrId::Id(id) = stat else { return None };
+        let cell = self.cells.guess(id.0);
+        if cell.is_none() {
             core::hint::cold_path();
         }
-        Ok(&self.cells[usize::from(self.rules.index(stat)?)])
+        cell.map(|cell| &cell.value)
+    }
+
+    #[inline(never)]
+    fn look_up(&self, stat: NameOrId<'_, StatId>) -> Result<&f64, UnknownName> {
+        Ok(&self.cells[usize::from(self.rules.index(stat)?)].value)
     }
 
     #[inline]
@@ -239,12 +257,19 @@ impl Stats {
 impl<'a, K: Into<NameOrId<'a, StatId>>> Index<K> for Stats {
     type Output = f64;
 
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     fn index(&self, stat: K) -> &f64 {
-        match self.find(stat.into()) {
-            Ok(cell) => &cell.value,
-            Err(unknown) => panic!("{unknown}"),
+        let stat = stat.into();
+        match self.guess(stat).map_or_else(|| self.look_up(stat), Ok) {
+            Ok(value) => value,
+            Err(unknown) => refuse(unknown),
         }
     }
+}
+
+#[cold]
+#[track_caller]
+fn refuse(unknown: UnknownName) -> ! {
+    panic!("{unknown}")
 }

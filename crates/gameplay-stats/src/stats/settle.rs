@@ -6,7 +6,7 @@ use crate::rules::Role;
 #[doc(hidden)]
 impl Stats {
     /// Brings every stale cell up to date, each once.
-    #[inline]
+    #[inline(never)]
     pub fn settle(&mut self, observer: &mut impl Observer) {
         while let Some(rank) = self.dirty.pop_first() {
             self.refresh(rank, observer);
@@ -26,7 +26,7 @@ impl Stats {
 }
 
 impl Stats {
-    #[inline]
+    #[inline(always)]
     fn refresh(&mut self, rank: u16, observer: &mut impl Observer) {
         let cell = self.tables().by_rank[usize::from(rank)];
         let node = self.tables().node(cell);
@@ -41,13 +41,16 @@ impl Stats {
     }
 
     /// Says whether the value is new.
-    #[inline]
+    #[inline(always)]
     pub(super) fn store(&mut self, cell: u16, value: f64, observer: &mut impl Observer) -> bool {
         let from = core::mem::replace(&mut self.cells[usize::from(cell)].value, value);
         if from != value {
             let node = self.rules.0.node(cell);
             self.dirty.insert_low(node.readers_low);
-            self.dirty.insert_all(&node.readers_high);
+            if !node.readers_high.is_empty() {
+                core::hint::cold_path();
+                self.dirty.insert_all(&node.readers_high);
+            }
             observer.moved(cell, from, value);
         }
         from != value

@@ -2,7 +2,7 @@
 
 use alloc::boxed::Box;
 
-use modifiers_core::GroupRule;
+use modifiers_core::{GroupRule, Limits};
 use modifiers_magnitude::BoundFormula;
 
 use super::Compiler;
@@ -68,6 +68,7 @@ impl Compiler {
         node.limits.rounding = def.round;
         if bounds.iter().flatten().all(|bound| constant(bound).is_some()) {
             [node.limits.min, node.limits.max] = bounds.map(|bound| constant(&bound?));
+            (node.plain, node.limited) = (true, node.limits != Limits::NONE);
         } else {
             node.live_bounds = Some(Box::new(bounds));
         }

@@ -264,6 +264,8 @@ impl Compiler {
         self.tables.nodes.push(Node {
             role,
             rank: 0,
+            plain: false,
+            limited: false,
             readers_low: 0,
             readers_high: Box::default(),
             formula: 0.0.into(),
