@@ -10,6 +10,7 @@ const INLINE: usize = 16;
 
 /// An actor's cells. The first few need no allocation, and no pointer to follow.
 #[derive(Debug)]
+#[repr(C)]
 pub(crate) struct Cells {
     first: [Cell; INLINE],
     rest: Box<[Cell]>,
@@ -48,7 +49,11 @@ impl Cells {
     pub(crate) fn guess(&self, id: RawId) -> Option<&Cell> {
         let index = usize::from(id.guess());
         let cell = self.first.get(index).or_else(|| self.rest.get(index - INLINE));
-        cell.filter(|cell| cell.id.is(id))
+        let cell = cell.filter(|cell| cell.id.is(id));
+        if cell.is_none() {
+            core::hint::cold_path();
+        }
+        cell
     }
 }
 

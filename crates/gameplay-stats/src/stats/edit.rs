@@ -10,7 +10,9 @@ use super::{Entry, Stats, Test};
 use crate::bits::Bits;
 use crate::names::normalized;
 use crate::rules::Role;
-use crate::{ModifierId, NameOrId, StatError, StatId, StatModifier, StatValue, Tag, UnknownName};
+use crate::{
+    ModifierId, ModifierOp, NameOrId, StatError, StatId, StatModifier, StatValue, Tag, UnknownName,
+};
 
 /// Writes to one actor that count as one change. See [`Stats::edit`].
 ///
@@ -27,9 +29,12 @@ impl StatsEdit<'_> {
     ///
     /// # Errors
     /// As for [`Stats::add`].
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, modifier: StatModifier<'_>) -> Result<ModifierId, StatError> {
-        self.stats.add_within(Stats::MAX_MODIFIERS, modifier)
+        match self.stats.add_plain(&modifier) {
+            Some(id) => Ok(id),
+            None => self.stats.add_within(Stats::MAX_MODIFIERS, modifier),
+        }
     }
 
     /// Removes a modifier, and says whether it was still there.
@@ -147,7 +152,46 @@ impl StatsEdit<'_> {
 }
 
 impl Stats {
-    #[inline]
+    /// The short way for the commonest modifier: a number on an attribute, by handle, with no names.
+    #[inline(always)]
+    fn add_plain(&mut self, modifier: &StatModifier<'_>) -> Option<ModifierId> {
+        let &StatModifier {
+            stat: NameOrId::Id(id),
+            op: op @ (ModifierOp::Add | ModifierOp::PercentAdd | ModifierOp::Mul),
+            value: StatValue::Number(value),
+            channel,
+            priority,
+            group: None,
+            source: None,
+            requires: [],
+            blocked_by: [],
+            for_tags: [],
+        } = modifier
+        else {
+            return None;
+        };
+        self.cells.guess(id.0)?;
+        let (stat, owner) = (id.0.guess(), self.next_owner);
+        let suits = self.tables().node(stat).role == Role::Attribute && value.is_finite();
+        if !suits || self.entries.len() >= Self::MAX_MODIFIERS {
+            return None;
+        }
+        self.next_owner += 1;
+        self.insert_entry(Entry {
+            key: Entry::key(stat, owner),
+            value: value + 0.0,
+            origin: Entry::NO_SOURCE,
+            priority,
+            stacks: 1,
+            channel,
+            group: None,
+            op: Op::of(op),
+            flags: 0,
+        });
+        Some(ModifierId(owner))
+    }
+
+    #[inline(never)]
     fn add_within(
         &mut self,
         limit: usize,
@@ -207,16 +251,16 @@ impl Stats {
         Ok(flags)
     }
 
-    #[inline]
-    pub(super) fn insert_entry(&mut self, entry: Entry) {
-        // Lists are short, and the entry is nearly always its stat's latest.
-        let mut index = self.entries.len();
-        self.entries.push(entry);
-        while index > 0 && self.entries[index - 1].key > entry.key {
-            self.entries[index] = self.entries[index - 1];
-            index -= 1;
+    #[inline(always)]
+    pub(super) fn insert_entry(&mut self, mut entry: Entry) {
+        if entry.op == Op::Override {
+            entry.flags |= Entry::OVERRIDE;
         }
-        self.entries[index] = entry;
+        // Lists are short, and the entry is nearly always its stat's latest.
+        match self.entries.iter().rposition(|other| other.key <= entry.key).map_or(0, |i| i + 1) {
+            end if end == self.entries.len() => self.entries.push(entry),
+            index => self.entries.insert(index, entry),
+        }
         self.modified |= 1_u64.unbounded_shl(entry.stat().into());
         self.mark(entry.stat());
     }
@@ -224,15 +268,21 @@ impl Stats {
     /// Removes a modifier that was added by hand.
     #[inline]
     fn remove_entry(&mut self, index: usize) {
-        let entry = self.entries.remove(index);
-        self.mark(entry.stat());
-        if entry.flags != 0 || entry.origin != Entry::NO_SOURCE {
-            self.remove_extras(&entry);
+        let entry = &self.entries[index];
+        let (stat, plain) = (entry.stat(), entry.flags == 0 && entry.origin == Entry::NO_SOURCE);
+        if plain && index + 1 == self.entries.len() {
+            self.entries.pop();
+        } else {
+            self.remove_any(index);
         }
+        self.mark(stat);
     }
 
-    fn remove_extras(&mut self, gone: &Entry) {
-        self.extras_mut().tests.retain(|test| test.0 != gone.owner());
+    fn remove_any(&mut self, index: usize) {
+        let gone = self.entries.remove(index);
+        if gone.has(Entry::CONDITIONAL | Entry::QUALIFIED) {
+            self.extras_mut().tests.retain(|test| test.0 != gone.owner());
+        }
         if let Some(source) = gone.source() {
             self.release_source(source);
         }

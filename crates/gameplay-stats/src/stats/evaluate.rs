@@ -6,6 +6,7 @@ use modifiers_core::{
 };
 use smallvec::SmallVec;
 
+use super::entry::Arithmetic;
 use super::{Cell, Entry, Stats, Test};
 use crate::MaxChange;
 use crate::rules::{Inputs, Node, Role, Template};
@@ -25,32 +26,38 @@ pub(crate) enum Idle {
 pub(crate) type Overlay = SmallVec<[(u16, f64); 16]>;
 
 impl Stats {
-    /// The value of any cell but a pool, from the cells that `read` gives.
+    /// The value of an attribute with constant bounds and fixed arithmetic modifiers, if all is finite.
     #[inline(always)]
-    pub(crate) fn evaluate(
-        &self,
-        cell: u16,
-        node: &Node,
-        purpose: &[u16],
-        read: &impl Fn(u16) -> f64,
-    ) -> Worked {
-        if node.plain {
-            let (calculator, base) = (&self.tables().calculator, self.raw_base(cell, node, read));
-            let (entries, flags) = self.entries_and_flags(cell);
-            if flags <= Entry::OF_EFFECT {
-                // Each call is compiled for what is known at it.
-                return worked(match (entries, node.limited) {
-                    ([], false) => calculator.calculate(&[] as &[Entry], base, &()),
-                    (_, false) => calculator.calculate(entries, base, &()),
-                    (_, true) => calculator.calculate_within(entries, base, &(), &node.limits),
-                });
+    pub(super) fn evaluate_plain(&self, cell: u16, node: &Node) -> Option<f64> {
+        if !node.plain {
+            return None;
+        }
+        let calculator = &self.tables().calculator;
+        let own = self.cells[usize::from(cell)].own;
+        let base = match node.formula.as_constant() {
+            _ if self.replaced.contains(cell) => own,
+            Some(constant) => constant + own,
+            None => node.formula.evaluate(|cell| self.value(cell)) + own,
+        };
+        let finite = |(value, faulty): Worked| (!faulty).then_some(value);
+        // Each call is compiled for what is known at it.
+        match self.entries_and_flags(cell) {
+            ([], _) if !node.limited => {
+                finite(worked(calculator.calculate(&[] as &[Entry], base, &())))
+            }
+            (_, flags) if flags > Entry::OF_EFFECT => None,
+            (entries, _) if !node.limited => {
+                finite(worked(calculator.calculate(entries.iter().map(Arithmetic), base, &())))
+            }
+            (entries, _) => {
+                let entries = entries.iter().map(Arithmetic);
+                finite(worked(calculator.calculate_within(entries, base, &(), &node.limits)))
             }
         }
-        self.evaluate_any(cell, node, purpose, read)
     }
 
-    #[inline(never)]
-    fn evaluate_any(
+    /// The value of any cell but a pool, from the cells that `read` gives.
+    pub(crate) fn evaluate(
         &self,
         cell: u16,
         node: &Node,

@@ -32,9 +32,10 @@ use crate::{NameOrId, StatError, StatId, StatRules, StatValue, Tag, UnknownName}
 ///
 /// [`Hash`](core::hash::Hash) and `==` cover the logical state, which is the same after a save and
 /// load, and on every platform. `clone_from` reuses memory.
+// In this order, all that a write reads before the cells is in the first 64 bytes or so.
+#[repr(C)]
 pub struct Stats {
     pub(crate) rules: StatRules,
-    pub(crate) cells: Cells,
     pub(crate) entries: Vec<Entry>,
     /// The next owner of modifiers.
     pub(crate) next_owner: u64,
@@ -44,6 +45,7 @@ pub struct Stats {
     dirty: Bits,
     /// The stats whose base was set, and no longer follows the rules.
     pub(crate) replaced: Bits,
+    pub(crate) cells: Cells,
     /// Every tag that the actor has, parents included.
     tags: Bits,
     extras: Option<Box<Extras>>,
@@ -84,8 +86,13 @@ impl Stats {
     /// If there is no such stat.
     #[inline(always)]
     pub fn get<'a>(&self, stat: impl Into<NameOrId<'a, StatId>>) -> Result<f64, UnknownName> {
-        let stat = stat.into();
-        self.guess(stat).map_or_else(|| self.look_up(stat), Ok).copied()
+        match stat.into() {
+            NameOrId::Id(id) => match self.cells.guess(id.0) {
+                Some(cell) => Ok(cell.value),
+                None => self.look_up(id).copied(),
+            },
+            NameOrId::Name(name) => self.look_up(name).copied(),
+        }
     }
 
     /// A value for a purpose, such as damage for `["spell.fire"]`.
@@ -206,20 +213,18 @@ impl Stats {
         self.extras.get_or_insert_default()
     }
 
-    /// The value of a handle that is where it says it is.
-    #[inline(always)]
-    fn guess(&self, stat: NameOrId<'_, StatId>) -> Option<&f64> {
-        let NameOrId::Id(id) = stat else { return None };
-        let cell = self.cells.guess(id.0);
-        if cell.is_none() {
-            core::hint::cold_path();
-        }
-        cell.map(|cell| &cell.value)
+    #[inline(never)]
+    fn look_up<'a>(&self, stat: impl Into<NameOrId<'a, StatId>>) -> Result<&f64, UnknownName> {
+        Ok(&self.cells[usize::from(self.rules.index(stat)?)].value)
     }
 
     #[inline(never)]
-    fn look_up(&self, stat: NameOrId<'_, StatId>) -> Result<&f64, UnknownName> {
-        Ok(&self.cells[usize::from(self.rules.index(stat)?)].value)
+    #[track_caller]
+    fn look_up_or_panic<'a>(&self, stat: impl Into<NameOrId<'a, StatId>>) -> &f64 {
+        match self.look_up(stat) {
+            Ok(value) => value,
+            Err(unknown) => panic!("{unknown}"),
+        }
     }
 
     #[inline]
@@ -260,16 +265,12 @@ impl<'a, K: Into<NameOrId<'a, StatId>>> Index<K> for Stats {
     #[inline(always)]
     #[track_caller]
     fn index(&self, stat: K) -> &f64 {
-        let stat = stat.into();
-        match self.guess(stat).map_or_else(|| self.look_up(stat), Ok) {
-            Ok(value) => value,
-            Err(unknown) => refuse(unknown),
+        match stat.into() {
+            NameOrId::Id(id) => match self.cells.guess(id.0) {
+                Some(cell) => &cell.value,
+                None => self.look_up_or_panic(id),
+            },
+            NameOrId::Name(name) => self.look_up_or_panic(name),
         }
     }
-}
-
-#[cold]
-#[track_caller]
-fn refuse(unknown: UnknownName) -> ! {
-    panic!("{unknown}")
 }

@@ -1,7 +1,8 @@
 //! Brings stale cells up to date, in dependency order.
 
-use super::{Observer, Stats};
-use crate::rules::Role;
+use super::{Cells, Observer, Stats};
+use crate::bits::Bits;
+use crate::rules::{Node, Role};
 
 #[doc(hidden)]
 impl Stats {
@@ -28,7 +29,16 @@ impl Stats {
 impl Stats {
     #[inline(always)]
     fn refresh(&mut self, rank: u16, observer: &mut impl Observer) {
-        let cell = self.tables().by_rank[usize::from(rank)];
+        let cell = self.rules.0.by_rank[usize::from(rank)];
+        let node = self.rules.0.node(cell);
+        let Some(value) = self.evaluate_plain(cell, node) else {
+            return self.refresh_any(cell, observer);
+        };
+        spread(&mut self.cells, &mut self.dirty, cell, node, value, observer);
+    }
+
+    #[inline(never)]
+    fn refresh_any(&mut self, cell: u16, observer: &mut impl Observer) {
         let node = self.tables().node(cell);
         let (value, faulty) = match node.role {
             Role::Pool { max, policy } => (self.refit_pool(cell, max, policy), false),
@@ -43,16 +53,28 @@ impl Stats {
     /// Says whether the value is new.
     #[inline(always)]
     pub(super) fn store(&mut self, cell: u16, value: f64, observer: &mut impl Observer) -> bool {
-        let from = core::mem::replace(&mut self.cells[usize::from(cell)].value, value);
-        if from != value {
-            let node = self.rules.0.node(cell);
-            self.dirty.insert_low(node.readers_low);
-            if !node.readers_high.is_empty() {
-                core::hint::cold_path();
-                self.dirty.insert_all(&node.readers_high);
-            }
-            observer.moved(cell, from, value);
-        }
-        from != value
+        spread(&mut self.cells, &mut self.dirty, cell, self.rules.0.node(cell), value, observer)
     }
+}
+
+/// Stores a value, and if it is new, says so and marks the cells that read it.
+#[inline(always)]
+fn spread(
+    cells: &mut Cells,
+    dirty: &mut Bits,
+    cell: u16,
+    node: &Node,
+    value: f64,
+    observer: &mut impl Observer,
+) -> bool {
+    let from = core::mem::replace(&mut cells[usize::from(cell)].value, value);
+    if from != value {
+        dirty.insert_low(node.readers_low);
+        if !node.readers_high.is_empty() {
+            core::hint::cold_path();
+            dirty.insert_all(&node.readers_high);
+        }
+        observer.moved(cell, from, value);
+    }
+    from != value
 }

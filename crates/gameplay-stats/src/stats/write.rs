@@ -53,9 +53,11 @@ impl Stats {
     /// # Errors
     /// If it has an unknown name or a number that is not finite, or does not suit its stat or group,
     /// or if the actor has [`MAX_MODIFIERS`](Self::MAX_MODIFIERS).
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, modifier: StatModifier<'_>) -> Result<ModifierId, StatError> {
-        self.edit(|edit| edit.add(modifier))
+        let id = StatsEdit { stats: self, retagged: false }.add(modifier)?;
+        self.settle(&mut ());
+        Ok(id)
     }
 
     /// Removes a modifier, and says whether it was still there.
