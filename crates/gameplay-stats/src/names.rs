@@ -109,6 +109,8 @@ pub enum NameKind {
     Effect,
     /// A value that the caller sets on applying an effect.
     CallerValue,
+    /// A cooldown.
+    Cooldown,
 }
 
 impl fmt::Display for NameKind {
@@ -124,6 +126,7 @@ impl fmt::Display for NameKind {
             Self::Tag => "tag",
             Self::Effect => "effect",
             Self::CallerValue => "set-by-caller value",
+            Self::Cooldown => "cooldown",
         })
     }
 }

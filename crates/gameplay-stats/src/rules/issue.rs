@@ -83,6 +83,9 @@ pub enum RuleIssueKind {
     /// A warning: no effect has a modifier in this group.
     #[error("no effect uses this group")]
     UnusedGroup,
+    /// A warning: a field that can never matter, and why.
+    #[error("this does nothing, because {0}")]
+    UnusedField(&'static str),
     /// A warning: on a new actor, a formula of this stat gives no finite number.
     #[error("on a new actor, a formula here gives a result that is not finite")]
     NotFiniteAtStart,

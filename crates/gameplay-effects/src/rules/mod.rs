@@ -1,0 +1,197 @@
+//! The rules of a game: its stats and its effects.
+
+mod amounts;
+mod compiler;
+mod definition;
+mod effect;
+mod links;
+mod parts;
+
+use alloc::string::String;
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+use core::fmt;
+
+pub use definition::{Capture, EffectDef, Expiry, Overflow, Refresh, StackBy, StackingDef};
+pub(crate) use effect::{Arg, ArgKind, Effect, Span};
+use gameplay_stats::internals::{Bits, Names, RawId};
+use gameplay_stats::{
+    Amount, AttributeDef, EnumDef, GroupRule, NameOrId, PoolDef, RuleErrors, RuleIssue, StatRules,
+    StatRulesBuilder, UnknownName, name_handle,
+};
+use modifiers_strategy::{StrategyExecutor, StrategyRegistry};
+pub use parts::{ChangeDef, CooldownDef, CostDef, DecayDef, ModifierDef, StageDef};
+
+name_handle! {
+    /// A fast handle to an effect, from [`Rules::effect`].
+    EffectId
+}
+
+name_handle! {
+    /// A fast handle to a cooldown, from [`Rules::cooldown`].
+    CooldownId
+}
+
+/// A game's stats and effects, checked and compiled. Cloning shares them.
+#[derive(Clone)]
+pub struct Rules(pub(crate) Arc<Tables>);
+
+pub(crate) struct Tables {
+    pub(crate) stats: StatRules,
+    pub(crate) names: Names,
+    pub(crate) effects: Vec<Effect>,
+    pub(crate) cooldowns: Names,
+    pub(crate) executor: StrategyExecutor,
+    /// The cells that some effect follows live.
+    pub(crate) followed: Bits,
+    /// Whether the changes of some effect follow their source live.
+    pub(crate) live_changes: bool,
+}
+
+impl Rules {
+    /// The most `source.` names, `caller.` names and source tags that an effect can read, together
+    /// with the effects that it triggers.
+    pub const MAX_CAPTURES: usize = 256;
+
+    /// Starts an empty set of rules.
+    pub fn builder() -> RulesBuilder {
+        RulesBuilder::default()
+    }
+
+    /// The attributes, pools and tags.
+    #[inline]
+    pub fn stats(&self) -> &StatRules {
+        &self.0.stats
+    }
+
+    /// The handle of an effect.
+    ///
+    /// # Errors
+    /// If there is none of that name.
+    pub fn effect(&self, name: &str) -> Result<EffectId, UnknownName> {
+        Ok(self.0.effect(self.0.names.resolve(NameOrId::<EffectId>::Name(name))?).id)
+    }
+
+    /// The handle of a cooldown: a shared one, or an effect's own under the effect's name.
+    ///
+    /// # Errors
+    /// If there is none of that name.
+    pub fn cooldown(&self, name: &str) -> Result<CooldownId, UnknownName> {
+        Ok(self.0.cooldown_id(self.0.cooldowns.resolve(NameOrId::<CooldownId>::Name(name))?))
+    }
+
+    /// Every effect with its name, in the order of definition.
+    pub fn effects(&self) -> impl ExactSizeIterator<Item = (EffectId, &str)> {
+        (0..self.0.names.count()).map(|index| (self.0.effect(index).id, self.0.names.name(index)))
+    }
+
+    /// An effect's name, if these rules have it.
+    pub fn effect_name(&self, effect: EffectId) -> Option<&str> {
+        Some(self.0.names.name(self.0.names.find_id(effect.0)?))
+    }
+
+    /// A cooldown's name, if these rules have it.
+    pub fn cooldown_name(&self, cooldown: CooldownId) -> Option<&str> {
+        Some(self.0.cooldowns.name(self.0.cooldowns.find_id(cooldown.0)?))
+    }
+
+    /// The `caller.` values that an application of this effect must set, without the prefix.
+    ///
+    /// # Errors
+    /// If there is no such effect.
+    pub fn caller_values<'a>(
+        &self,
+        effect: impl Into<NameOrId<'a, EffectId>>,
+    ) -> Result<impl Iterator<Item = &str>, UnknownName> {
+        Ok(self.0.effect(self.0.names.resolve(effect.into())?).caller_values())
+    }
+
+    /// What is probably a mistake in these rules, but did not stop them from being built.
+    pub fn warnings(&self) -> &[RuleIssue] {
+        self.0.stats.warnings()
+    }
+}
+
+impl Tables {
+    #[inline]
+    pub(crate) fn effect(&self, index: u16) -> &Effect {
+        &self.effects[usize::from(index)]
+    }
+
+    pub(crate) fn cooldown_id(&self, index: u16) -> CooldownId {
+        CooldownId(self.cooldowns.id(index))
+    }
+}
+
+impl fmt::Debug for Rules {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let effects: Vec<_> = self.effects().map(|(_, name)| name).collect();
+        f.debug_struct("Rules").field("stats", self.stats()).field("effects", &effects).finish()
+    }
+}
+
+/// Collects definitions, in any order, for [`Rules`].
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct RulesBuilder {
+    stats: StatRulesBuilder,
+    effects: Vec<(String, EffectDef)>,
+    strategies: StrategyRegistry,
+}
+
+impl RulesBuilder {
+    /// Defines an attribute.
+    pub fn attribute(self, name: impl Into<String>, attribute: AttributeDef) -> Self {
+        Self { stats: self.stats.attribute(name, attribute), ..self }
+    }
+
+    /// Defines a pool.
+    pub fn pool(self, name: impl Into<String>, pool: PoolDef) -> Self {
+        Self { stats: self.stats.pool(name, pool), ..self }
+    }
+
+    /// Defines an attribute that is on or off. `base` is a `bool` or a formula.
+    pub fn flag(self, name: impl Into<String>, base: impl Into<Amount>) -> Self {
+        Self { stats: self.stats.flag(name, base), ..self }
+    }
+
+    /// Defines an enum.
+    pub fn enumeration(self, name: impl Into<String>, values: EnumDef) -> Self {
+        Self { stats: self.stats.enumeration(name, values), ..self }
+    }
+
+    /// Defines a group, which reduces its members that share an attribute, channel and operator.
+    pub fn group(self, name: impl Into<String>, rule: GroupRule) -> Self {
+        Self { stats: self.stats.group(name, rule), ..self }
+    }
+
+    /// Declares a dotted tag that the game's code gives to actors or reads for.
+    pub fn tag(self, name: impl Into<String>) -> Self {
+        Self { stats: self.stats.tag(name), ..self }
+    }
+
+    /// Defines an effect.
+    pub fn effect(mut self, name: impl Into<String>, effect: EffectDef) -> Self {
+        self.effects.push((name.into(), effect));
+        self
+    }
+
+    /// Sets the strategies that effects can name. The default is the built-in ones.
+    pub fn strategies(self, strategies: StrategyRegistry) -> Self {
+        Self { strategies, ..self }
+    }
+
+    /// Checks and compiles the rules.
+    ///
+    /// # Errors
+    /// Every fault that can be found, up to [`RuleErrors::LIMIT`].
+    pub fn build(self) -> Result<Rules, RuleErrors> {
+        compiler::compile(self).map(|tables| Rules(Arc::new(tables)))
+    }
+}
+
+impl From<StatRulesBuilder> for RulesBuilder {
+    fn from(stats: StatRulesBuilder) -> Self {
+        Self { stats, ..Self::default() }
+    }
+}
