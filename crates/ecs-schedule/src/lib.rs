@@ -42,6 +42,7 @@ extern crate std;
 
 mod error;
 mod events;
+mod frame;
 mod function;
 mod info;
 mod phase;
