@@ -12,7 +12,6 @@ pub(crate) const UNSAFE_MODULES: &[&str] = &[
     "crates/ecs-core/src/storage/packed.rs",
     "crates/ecs-core/src/storage/queue.rs",
     "crates/ecs-core/src/storage/resources.rs",
-    "crates/ecs-core/src/storage/tracker.rs",
     "crates/ecs-core/src/storage/values.rs",
     "crates/ecs-query/src/typed/data.rs",
     "crates/ecs-query/src/typed/each.rs",
