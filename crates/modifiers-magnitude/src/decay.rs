@@ -115,6 +115,21 @@ impl Decay {
     pub fn value_at(&self, age: f64) -> f64 {
         self.shape.fade(self.initial, self.end, age / self.duration)
     }
+
+    /// Its age at `time` on the context's clock, held to `0..=duration`.
+    ///
+    /// In binary, 0.3 − 0.1 falls short of 0.2. An age that only the clock's precision keeps from
+    /// the end is the end, since some shapes jump there.
+    #[inline]
+    pub(crate) fn age_at(&self, time: f64) -> f64 {
+        let age = time - self.start;
+        let precision = 2.0 * f64::EPSILON * time.abs().max(self.start.abs());
+        if age > 0.0 && age >= self.duration - precision {
+            self.duration
+        } else {
+            age.clamp(0.0, self.duration)
+        }
+    }
 }
 
 impl DecayShape {

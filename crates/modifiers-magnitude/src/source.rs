@@ -84,7 +84,7 @@ impl MagnitudeSource {
     ) -> Result<f64, MagnitudeError> {
         let factor = match self {
             Self::Fixed(value) => *value,
-            Self::Decay(decay) => decay.value_at(context.time() - decay.start()),
+            Self::Decay(decay) => decay.value_at(decay.age_at(context.time())),
             Self::Curve(curve) => curve.value_at(context.level()),
             Self::Attribute(attribute) => attribute.value_at(context.attribute(attribute.key())),
             Self::Formula(formula) => formula.value_in(context),
@@ -146,10 +146,8 @@ impl<C: MagnitudeContext + ?Sized> Magnitude<C> for MagnitudeSource {
         self.any_leaf(&mut |leaf| {
             match leaf {
                 Self::Fixed(_) | Self::Pipeline(_) => {}
-                // The clamp lets a decay that is over be cached for good.
-                Self::Decay(decay) => {
-                    input((context.time() - decay.start()).clamp(0.0, decay.duration()));
-                }
+                // The age stops at the end, so a decay that is over is cached for good.
+                Self::Decay(decay) => input(decay.age_at(context.time())),
                 Self::Curve(_) => input(context.level()),
                 Self::Attribute(attribute) => input(context.attribute(attribute.key())),
                 Self::Formula(formula) => formula.inputs(context).for_each(&mut *input),

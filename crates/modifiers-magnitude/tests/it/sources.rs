@@ -108,3 +108,17 @@ fn a_context_of_your_own_needs_one_empty_impl() {
     assert_eq!(added(rising(), &Veteran), 30.0);
     assert_eq!(rising().evaluate(&Veteran as &dyn MagnitudeContext), Ok(30.0));
 }
+
+#[test]
+fn a_decay_is_over_at_its_end_whatever_the_binary_fractions() {
+    let seconds = |tenths: u32| f64::from(tenths) / 10.0;
+    for start in (0..50).chain(864_000..864_050) {
+        for duration in 1..50 {
+            let decay = Decay::new(100.0, seconds(duration), DecayShape::Exponential).unwrap();
+            let source = MagnitudeSource::from(decay).applied_at(seconds(start)).unwrap();
+            let at = |time| source.evaluate(&BasicContext::new().with_time(time)).unwrap();
+            assert_eq!(at(seconds(start + duration)), 0.0, "{start} + {duration}");
+            assert!(at(seconds(start + duration) - 1e-9) > 13.5);
+        }
+    }
+}
