@@ -29,7 +29,6 @@ pub struct SystemInfo {
     /// A function has no switch of its own and no late update, so it is not asked for them.
     pub(crate) is_function: bool,
     pub(crate) runner: Box<dyn Runner>,
-    pub(crate) late_is_due: bool,
     pub(crate) last_run: Option<Tick>,
     pub(crate) timing: Timing,
 }

@@ -42,7 +42,6 @@ extern crate std;
 
 mod error;
 mod events;
-mod frame;
 mod function;
 mod info;
 mod phase;

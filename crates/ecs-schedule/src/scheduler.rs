@@ -7,13 +7,13 @@ use core::any::{TypeId, type_name};
 use core::fmt;
 use core::time::Duration;
 
-use ecs_core::__private::{Token, identity, restores};
-use ecs_core::World;
+use ecs_core::__private::{Token, identity, is_flushed, restores};
+use ecs_core::{Tick, World};
 
-use crate::frame::Frame;
 use crate::runner::{Matched, Runner};
 use crate::{
-    IntoSystem, Phase, ScheduleError, SkippedCommand, System, SystemId, SystemInfo, Timing, events,
+    Dt, IntoSystem, Phase, ScheduleError, SkippedCommand, System, SystemId, SystemInfo, Timing,
+    events,
 };
 
 /// Runs systems phase by phase, and within a phase in the order in which they were added.
@@ -26,7 +26,10 @@ pub struct Scheduler {
     next_id: u64,
     /// The world that every system is watching, and how often it had been restored by then.
     attached: Option<(Token, u64)>,
+    /// The systems of the present phase whose late update is due.
+    late: Vec<usize>,
     skipped: Vec<SkippedCommand>,
+    #[cfg(feature = "std")]
     timed: bool,
 }
 
@@ -179,12 +182,25 @@ impl Scheduler {
     pub fn update(&mut self, world: &mut World, dt: Duration) -> Result<(), ScheduleError> {
         self.attach(world);
         self.skipped.clear();
-        let mut frame = Frame { world, dt: dt.into(), skipped: &mut self.skipped };
-        frame.flush(None);
-        if self.timed {
-            frame.run::<true>(&mut self.systems)?;
-        } else {
-            frame.run::<false>(&mut self.systems)?;
+        self.late.clear();
+        flush(world, None, &mut self.skipped);
+        for at in 0..self.systems.len() {
+            let system = &mut self.systems[at];
+            let phase = system.phase;
+            if system.is_enabled() && system.condition.as_mut().is_none_or(|holds| holds(world)) {
+                if !system.is_function && system.runner.is_late() {
+                    self.late.push(at);
+                }
+                self.run(at, world, dt.into(), false)?;
+            }
+            if !self.late.is_empty()
+                && self.systems.get(at + 1).is_none_or(|next| next.phase != phase)
+            {
+                for next in 0..self.late.len() {
+                    self.run(self.late[next], world, dt.into(), true)?;
+                }
+                self.late.clear();
+            }
         }
         events::end_frame(world);
         Ok(())
@@ -193,6 +209,34 @@ impl Scheduler {
     /// The commands of the latest frame that could not apply, such as one aimed at a dead entity.
     pub fn skipped_commands(&self) -> &[SkippedCommand] {
         &self.skipped
+    }
+
+    #[inline(always)]
+    fn run(
+        &mut self,
+        at: usize,
+        world: &mut World,
+        dt: Dt,
+        late: bool,
+    ) -> Result<(), ScheduleError> {
+        #[cfg(feature = "std")]
+        let started = self.timed.then(std::time::Instant::now);
+        let system = &mut self.systems[at];
+        let result = if late {
+            system.runner.late_update(world, dt)
+        } else {
+            let result = system.runner.update(world, &system.name, dt);
+            system.last_run = Some(Tick::new(world.tick().get() - 1));
+            result
+        };
+        if !is_flushed(world) {
+            flush(world, Some(&system.name), &mut self.skipped);
+        }
+        #[cfg(feature = "std")]
+        if let Some(started) = started {
+            system.timing.add(started.elapsed(), late);
+        }
+        result.map_err(|cause| ScheduleError::Failed { system: system.name.to_string(), cause })
     }
 
     fn insert(
@@ -214,7 +258,6 @@ impl Scheduler {
             condition: None,
             is_function: runner.system().is_none(),
             runner,
-            late_is_due: false,
             last_run: None,
             timing: Timing::default(),
         };
@@ -227,6 +270,12 @@ impl Scheduler {
     fn info_mut(&mut self, id: SystemId) -> Result<&mut SystemInfo, ScheduleError> {
         self.systems.iter_mut().find(|system| system.id == id).ok_or(ScheduleError::Unknown { id })
     }
+}
+
+/// Applies the commands that `system` recorded.
+#[inline(never)]
+fn flush(world: &mut World, system: Option<&Arc<str>>, skipped: &mut Vec<SkippedCommand>) {
+    skipped.extend(world.flush().map(|cause| SkippedCommand { system: system.cloned(), cause }));
 }
 
 /// Lists the systems in running order, with their state and timings.

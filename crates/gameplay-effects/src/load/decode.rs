@@ -1,0 +1,65 @@
+//! Turns a file's bytes, as an editor saved them, into the text of the clean file.
+
+use alloc::format;
+use alloc::string::String;
+
+use gameplay_stats::internals::normalized;
+
+/// Why a file is not text.
+pub(super) struct Undecodable {
+    pub(super) cause: String,
+    pub(super) help: &'static str,
+    /// The clean text before the fault, where that is worth showing.
+    pub(super) before: Option<String>,
+}
+
+const SAVE_AS_UTF8: &str = "save the file as UTF-8";
+
+/// Decodes UTF-8 or marked UTF-16 into composed text with `\n` line ends and no byte-order mark.
+pub(super) fn decode(bytes: &[u8]) -> Result<String, Undecodable> {
+    let refuse =
+        |cause: &str| Undecodable { cause: cause.into(), help: SAVE_AS_UTF8, before: None };
+    match bytes {
+        [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => Err(refuse("the file is in UTF-32")),
+        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        _ if bytes.iter().take(256).any(|&byte| byte == 0) => {
+            Err(refuse("the file is binary, or is UTF-16 without a byte-order mark"))
+        }
+        _ => utf8(bytes),
+    }
+}
+
+fn utf8(bytes: &[u8]) -> Result<String, Undecodable> {
+    let Some(chunk) = bytes.utf8_chunks().next() else { return Ok(String::new()) };
+    let text = clean(chunk.valid());
+    match chunk.invalid() {
+        [] => Ok(text),
+        [byte, ..] => Err(Undecodable {
+            cause: format!("the file's encoding is not UTF-8: it has the byte 0x{byte:02X} here"),
+            help: "it may be in a legacy encoding such as Windows-1252, GBK or Shift JIS; \
+                   save it as UTF-8",
+            before: Some(text),
+        }),
+    }
+}
+
+fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, Undecodable> {
+    let (pairs, odd) = bytes.as_chunks();
+    let mut text = String::with_capacity(pairs.len());
+    let whole = char::decode_utf16(pairs.iter().copied().map(unit))
+        .try_for_each(|decoded| decoded.map(|c| text.push(c)));
+    if whole.is_ok() && odd.is_empty() {
+        return Ok(clean(&text));
+    }
+    Err(Undecodable {
+        cause: "the file's UTF-16 encoding breaks off in the middle of a character".into(),
+        help: SAVE_AS_UTF8,
+        before: Some(clean(&text)),
+    })
+}
+
+fn clean(text: &str) -> String {
+    let text = normalized(text.trim_start_matches('\u{FEFF}'));
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into() }
+}

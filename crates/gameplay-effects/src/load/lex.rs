@@ -1,0 +1,334 @@
+//! RON's tokens. What a keyboard or word processor put in place of a token is reported, and then
+//! read as the token that was meant, so that one run finds every such slip.
+
+use alloc::borrow::Cow;
+use alloc::boxed::Box;
+use alloc::format;
+use alloc::string::String;
+
+use gameplay_stats::internals::normalized;
+
+use super::problem::{Problem, Problems, Quoted};
+use super::source::Span;
+
+/// A fault after which the rest of a file cannot be understood.
+pub(super) type Fatal = Box<Problem>;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Token<'a> {
+    /// One of `()[]{},:`.
+    Mark(char),
+    Word(&'a str),
+    Text(Cow<'a, str>),
+    Number(f64),
+    /// A value whose fault is already reported.
+    Invalid,
+    /// A character that has no place outside quotes.
+    Stray(char),
+    End,
+}
+
+pub(super) struct Lexer<'a, 'p> {
+    pub(super) text: &'a str,
+    pub(super) problems: &'p mut Problems,
+    file: u32,
+    at: usize,
+}
+
+impl<'a, 'p> Lexer<'a, 'p> {
+    pub(super) fn new(text: &'a str, file: u32, problems: &'p mut Problems) -> Self {
+        Self { text, problems, file, at: 0 }
+    }
+
+    pub(super) fn next(&mut self) -> Result<(Token<'a>, Span), Fatal> {
+        self.skip_blanks()?;
+        let start = self.at;
+        let mut ahead = self.rest().chars();
+        let Some(first) = ahead.next() else {
+            let end = self.text.trim_end().len();
+            return Ok((Token::End, Span::new(self.file, end..end)));
+        };
+        let second = ahead.next().map(ascii_twin);
+        let token = match ascii_twin(first) {
+            '"' | '\'' => self.string(first)?,
+            'r' if self.rest()[first.len_utf8()..].trim_start_matches('#').starts_with('"') => {
+                self.raw_string(first)?
+            }
+            '0'..='9' => self.number(),
+            '+' | '-' | '.' if second.is_some_and(|c| c.is_ascii_alphanumeric() || c == '.') => {
+                self.number()
+            }
+            _ if first.is_alphabetic() || first == '_' => self.word(),
+            twin => self.mark(first, twin),
+        };
+        Ok((token, self.since(start)))
+    }
+
+    fn rest(&self) -> &'a str {
+        &self.text[self.at..]
+    }
+
+    fn since(&self, start: usize) -> Span {
+        Span::new(self.file, start..self.at)
+    }
+
+    fn take_while(&mut self, mut keep: impl FnMut(char) -> bool) -> &'a str {
+        let rest = self.rest();
+        let length = rest.find(|c| !keep(c)).unwrap_or(rest.len());
+        self.at += length;
+        &rest[..length]
+    }
+
+    fn report(&mut self, start: usize, message: impl Into<String>, help: impl Into<String>) {
+        self.problems.push(Problem::error(self.since(start), message).help(help));
+    }
+
+    fn skip_blanks(&mut self) -> Result<(), Fatal> {
+        loop {
+            self.take_while(|c| {
+                c.is_whitespace() || matches!(c, '\u{200B}' | '\u{200E}' | '\u{200F}' | '\u{FEFF}')
+            });
+            let (start, rest) = (self.at, self.rest());
+            if rest.starts_with("//") {
+                self.take_while(|c| c != '\n');
+            } else if rest.starts_with("/*") {
+                self.block_comment()?;
+            } else if rest.starts_with("#![") {
+                // RON's extensions only change how `Some` and wrappers are spelt.
+                self.take_while(|c| c != ']' && c != '\n');
+                self.at += usize::from(self.rest().starts_with(']'));
+            } else if rest.starts_with('#') {
+                self.take_while(|c| c != '\n');
+                self.report(start, "`#` does not start a comment", "start it with `//`");
+            } else {
+                return Ok(());
+            }
+        }
+    }
+
+    fn block_comment(&mut self) -> Result<(), Fatal> {
+        let opening = Span::new(self.file, self.at..self.at + 2);
+        let mut depth = 0_usize;
+        loop {
+            match self.text.as_bytes()[self.at..] {
+                [b'/', b'*', ..] => (depth, self.at) = (depth + 1, self.at + 2),
+                [b'*', b'/', ..] => (depth, self.at) = (depth - 1, self.at + 2),
+                [] => return Err(Problem::error(opening, "this comment is never closed").into()),
+                _ => self.at += 1,
+            }
+            if depth == 0 {
+                return Ok(());
+            }
+        }
+    }
+
+    fn mark(&mut self, written: char, twin: char) -> Token<'a> {
+        let start = self.at;
+        self.at += written.len_utf8();
+        let meant = match twin {
+            '(' | ')' | '[' | ']' | '{' | '}' | ',' | ':' => twin,
+            ';' => ',',
+            '=' => ':',
+            _ => return Token::Stray(written),
+        };
+        if written != meant {
+            let message = if written.is_ascii() {
+                format!("expected `{meant}`, found `{written}`")
+            } else {
+                format!("`{written}` is full-width punctuation")
+            };
+            self.report(start, message, format!("write the ASCII `{meant}`"));
+        }
+        Token::Mark(meant)
+    }
+
+    fn word(&mut self) -> Token<'a> {
+        if self.rest().starts_with("r#") {
+            self.at += 2;
+        }
+        let start = self.at;
+        let word = self.take_while(|c| c.is_alphanumeric() || c == '_');
+        if matches!(word, "inf" | "NaN") { self.not_finite(start) } else { Token::Word(word) }
+    }
+
+    fn not_finite(&mut self, start: usize) -> Token<'a> {
+        let message = format!("{} is not a finite number", Quoted(&self.text[start..self.at]));
+        self.report(start, message, "write a finite number; a bound or duration can be left out");
+        Token::Invalid
+    }
+
+    fn number(&mut self) -> Token<'a> {
+        let start = self.at;
+        let mut last = 'e';
+        let written = self.take_while(|c| {
+            let twin = ascii_twin(c);
+            let sign = matches!(twin, '+' | '-') && matches!(last, 'e' | 'E');
+            last = twin;
+            sign || twin.is_alphanumeric() || matches!(twin, '.' | '_')
+        });
+        let plain: Cow<'_, str> = if written.is_ascii() {
+            written.into()
+        } else {
+            written.chars().map(ascii_twin).collect()
+        };
+        let Some(value) = parse_number(&plain) else {
+            let help = "write digits and at most one decimal point, with no unit; times are in \
+                        seconds, and a formula goes in quotes";
+            self.report(start, format!("{} is not a number", Quoted(written)), help);
+            return Token::Invalid;
+        };
+        if !value.is_finite() {
+            return self.not_finite(start);
+        }
+        if let Some(after) =
+            self.rest().trim_start_matches([' ', '\u{A0}', '\u{202F}']).strip_prefix(['%', '％'])
+        {
+            self.at = self.text.len() - after.len();
+            // Moving the point in the text avoids the stray digits of a division.
+            let share = format!("{value}e-2").parse().unwrap_or(value / 100.0);
+            let message = format!("{} is a percentage", Quoted(&self.text[start..self.at]));
+            self.report(start, message, format!("write the fraction `{share}`"));
+            return Token::Invalid;
+        }
+        if plain != written {
+            let message = format!("{} has a typographic or full-width character", Quoted(written));
+            self.report(start, message, format!("write it in ASCII: {}", Quoted(&plain)));
+        }
+        Token::Number(value)
+    }
+
+    fn raw_string(&mut self, r: char) -> Result<Token<'a>, Fatal> {
+        let start = self.at;
+        self.at += r.len_utf8();
+        let hashes = self.take_while(|c| c == '#');
+        self.at += 1;
+        let closing = format!("\"{hashes}");
+        let (text, _) =
+            self.rest().split_once(&closing).ok_or_else(|| unclosed(self.since(start)))?;
+        self.at += text.len() + closing.len();
+        Ok(Token::Text(text.into()))
+    }
+
+    fn string(&mut self, opening: char) -> Result<Token<'a>, Fatal> {
+        let start = self.at;
+        self.at += opening.len_utf8();
+        let quote = self.since(start);
+        let body = self.at;
+        let mut escaped: Option<String> = None;
+        // Curly quotes that pair up inside a proper string are only text.
+        let mut inside_curly = false;
+        let closing = loop {
+            let at = self.at;
+            let c = self.rest().chars().next().ok_or_else(|| unclosed(quote))?;
+            self.at += c.len_utf8();
+            let closes = match c {
+                _ if opening != '"' => ascii_twin(c) == ascii_twin(opening),
+                '“' | '”' | '＂' => {
+                    let ends_value =
+                        || self.rest().starts_with([',', ':', ')', ']', '}', '，', '：', '）']);
+                    inside_curly = !inside_curly;
+                    inside_curly && ends_value()
+                }
+                _ => c == '"',
+            };
+            if closes {
+                break c;
+            } else if c == '\\' {
+                let text = escaped.get_or_insert_with(|| self.text[body..at].into());
+                text.push(self.escape(at));
+            } else if c == '\n' && opening != '"' {
+                return Err(unclosed(quote));
+            } else if let Some(text) = &mut escaped {
+                text.push(c);
+            }
+        };
+        if let Some(wrong) = [opening, closing].into_iter().find(|&quote| quote != '"') {
+            let kind = match wrong {
+                '\'' => "single",
+                '＂' | '＇' | '「' | '」' => "full-width",
+                _ => "curly",
+            };
+            self.report(
+                start,
+                format!("this text is in {kind} quotes"),
+                "use straight double quotes: \"...\"",
+            );
+        }
+        Ok(Token::Text(match escaped {
+            Some(text) => normalized(&text).into_owned().into(),
+            None => self.text[body..self.at - closing.len_utf8()].into(),
+        }))
+    }
+
+    /// Reads the escape whose backslash is at `start`.
+    fn escape(&mut self, start: usize) -> char {
+        let rest = self.rest();
+        let code = |digits: &str| u32::from_str_radix(digits, 16).ok().and_then(char::from_u32);
+        let found = match rest.as_bytes() {
+            [c @ (b'"' | b'\'' | b'\\'), ..] => Some((char::from(*c), 1)),
+            [b'n', ..] => Some(('\n', 1)),
+            [b'r', ..] => Some(('\r', 1)),
+            [b't', ..] => Some(('\t', 1)),
+            [b'0', ..] => Some(('\0', 1)),
+            [b'x', ..] => rest.get(1..3).and_then(code).filter(char::is_ascii).map(|c| (c, 3)),
+            [b'u', b'{', digits @ ..] => (digits.iter().take(7).position(|&c| c == b'}'))
+                .and_then(|count| Some((code(&rest[2..2 + count])?, count + 3))),
+            _ => None,
+        };
+        let (c, length) = found.unwrap_or_else(|| {
+            let help = "write `\\\\` for a backslash, or `/` between the folders of a path";
+            self.report(start, "this backslash starts no known escape", help);
+            ('\\', 0)
+        });
+        self.at += length;
+        c
+    }
+}
+
+fn unclosed(quote: Span) -> Fatal {
+    Problem::error(quote, "this quote is never closed").help("end the text with `\"`").into()
+}
+
+/// The ASCII character that `c` stands in for, or `c` itself.
+fn ascii_twin(c: char) -> char {
+    match c {
+        '\u{FF01}'..='\u{FF5E}' => char::from((c as u32 - 0xFEE0) as u8),
+        '“' | '”' | '„' | '«' | '»' | '「' | '」' => '"',
+        '‘' | '’' | '‚' => '\'',
+        '−' | '–' | '—' | '‐' | '‑' => '-',
+        '、' => ',',
+        '。' => '.',
+        '【' => '[',
+        '】' => ']',
+        _ => c,
+    }
+}
+
+/// Reads a number in any of RON's spellings.
+fn parse_number(text: &str) -> Option<f64> {
+    let plain = without_underscores(text);
+    let bare = ["f32", "f64"].iter().find_map(|suffix| plain.strip_suffix(suffix));
+    parse_whole(&plain).map(|whole| whole as f64).or_else(|| bare.unwrap_or(&plain).parse().ok())
+}
+
+/// Reads a number that is spelt as a whole one: `3` or `0x1F`, but not `3.0`.
+pub(super) fn parse_whole(text: &str) -> Option<i128> {
+    let plain = without_underscores(text);
+    let suffixes = ["i8", "i16", "i32", "i64", "u8", "u16", "u32", "u64"];
+    let bare = suffixes.iter().find_map(|suffix| plain.strip_suffix(suffix)).unwrap_or(&plain);
+    let (sign, size) = match bare.strip_prefix('-') {
+        Some(size) => (-1, size),
+        None => (1, bare.strip_prefix('+').unwrap_or(bare)),
+    };
+    let (digits, radix) = match size.split_at_checked(2) {
+        Some(("0x", digits)) => (digits, 16),
+        Some(("0o", digits)) => (digits, 8),
+        Some(("0b", digits)) => (digits, 2),
+        _ => (size, 10),
+    };
+    Some(sign * i128::try_from(u128::from_str_radix(digits, radix).ok()?).ok()?)
+}
+
+fn without_underscores(text: &str) -> Cow<'_, str> {
+    if text.contains('_') { text.replace('_', "").into() } else { text.into() }
+}
