@@ -14,7 +14,10 @@ use crate::term::{Resolve, Term, Ticks, one_component};
     message = "`{Self}` is not a query filter",
     note = "filters are `With<T>`, `Without<T>`, `Changed<T>`, `Added<T>`, `Or<(..)>` and tuples of them"
 )]
-pub trait QueryFilter: Term {}
+pub trait QueryFilter: Term + Sealed {}
+
+/// `Term` alone would let another crate make a filter of a reference to a type of its own.
+pub trait Sealed {}
 
 /// A filter without [`Changed`] or [`Added`], which needs no memory of an earlier run.
 #[diagnostic::on_unimplemented(
@@ -43,6 +46,7 @@ pub struct Added<T>(PhantomData<fn() -> T>);
 #[derive(Debug)]
 pub struct Or<T>(PhantomData<fn() -> T>);
 
+impl<T> Sealed for With<T> {}
 impl<T: Component> QueryFilter for With<T> {}
 impl<T: Component> StructuralFilter for With<T> {}
 
@@ -61,6 +65,7 @@ impl<T: Component> Term for With<T> {
     }
 }
 
+impl<T> Sealed for Without<T> {}
 impl<T: Component> QueryFilter for Without<T> {}
 impl<T: Component> StructuralFilter for Without<T> {}
 
@@ -93,6 +98,7 @@ impl<T: Component> Term for Without<T> {
 
 macro_rules! watch {
     ($Filter:ident) => {
+        impl<T> Sealed for $Filter<T> {}
         impl<T: Component> QueryFilter for $Filter<T> {}
 
         impl<T: Component> Term for $Filter<T> {
@@ -128,11 +134,15 @@ macro_rules! watch {
 watch!(Changed);
 watch!(Added);
 
+impl<T> Sealed for Or<T> {}
+
+impl Sealed for () {}
 impl QueryFilter for () {}
 impl StructuralFilter for () {}
 
 macro_rules! tuple {
     ($($T:ident $i:tt)*) => {
+        impl<$($T),*> Sealed for ($($T,)*) {}
         impl<$($T: QueryFilter),*> QueryFilter for ($($T,)*) {}
         impl<$($T: StructuralFilter),*> StructuralFilter for ($($T,)*) {}
         impl<$($T: QueryFilter),*> QueryFilter for Or<($($T,)*)> {}

@@ -57,7 +57,11 @@ pub trait QueryData: Fetch {
     message = "`{Self}` writes, which needs `&mut World`",
     note = "use `world.query()` to write"
 )]
-pub trait ReadOnlyData: QueryData {}
+pub trait ReadOnlyData: QueryData + ReadOnly {}
+
+/// Seals [`ReadOnlyData`]. `QueryData` alone would not: any crate may implement a trait for
+/// `&mut` of a type of its own.
+pub trait ReadOnly {}
 
 /// How loops reach a term's values.
 pub trait Fetch: Term {
@@ -174,6 +178,7 @@ impl<T: Component> Fetch for &T {
     }
 }
 
+impl<T> ReadOnly for &T {}
 impl<T: Component> ReadOnlyData for &T {}
 
 impl<T: Component> QueryData for &T {
@@ -366,6 +371,7 @@ impl Fetch for Entity {
     }
 }
 
+impl ReadOnly for Entity {}
 impl ReadOnlyData for Entity {}
 
 impl QueryData for Entity {
@@ -453,6 +459,7 @@ impl<D: Fetch> Fetch for Option<D> {
     }
 }
 
+impl<D: ReadOnly> ReadOnly for Option<D> {}
 impl<D: ReadOnlyData> ReadOnlyData for Option<D> {}
 
 impl<D: QueryData> QueryData for Option<D> {
@@ -537,6 +544,7 @@ macro_rules! tuple {
             }
         }
 
+        impl<$($T: ReadOnly),*> ReadOnly for ($($T,)*) {}
         impl<$($T: ReadOnlyData),*> ReadOnlyData for ($($T,)*) {}
 
         #[allow(unused, clippy::unused_unit, reason = "the empty tuple uses nothing")]
