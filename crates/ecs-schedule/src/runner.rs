@@ -2,7 +2,7 @@
 
 use core::any::Any;
 
-use ecs_core::__private::{Token, identity};
+use ecs_core::__private::{Token, caches, identity};
 use ecs_core::World;
 use ecs_query::__private::Remember;
 use ecs_query::{MatchList, Matches};
@@ -55,6 +55,14 @@ impl<S: System> Matched<S> {
         Self { system, world: None, lists: [None, None], late: true }
     }
 
+    #[cold]
+    fn start_afresh(&mut self, world: &mut World) {
+        let matcher = self.system.matcher(world);
+        let late = matcher.clone().filter(|_| self.late);
+        self.lists = [matcher, late].map(|matcher| matcher.map(MatchList::new));
+        self.world = Some(identity(world).clone());
+    }
+
     #[inline]
     fn run(
         list: &mut Option<MatchList>,
@@ -72,11 +80,10 @@ impl<S: System> Matched<S> {
 }
 
 impl<S: System> Runner for Matched<S> {
+    #[inline]
     fn attach(&mut self, world: &mut World, _: &str) {
         if self.world.as_ref() != Some(identity(world)) {
-            let matcher = self.system.matcher(world);
-            self.lists = [matcher.clone(), matcher].map(|matcher| matcher.map(MatchList::new));
-            self.world = Some(identity(world).clone());
+            self.start_afresh(world);
         }
     }
 
@@ -84,7 +91,9 @@ impl<S: System> Runner for Matched<S> {
         self.system.enabled()
     }
 
-    fn update(&mut self, world: &mut World, _: &str, dt: Dt) -> SystemResult {
+    fn update(&mut self, world: &mut World, name: &str, dt: Dt) -> SystemResult {
+        // An earlier system may have replaced the world, whose component ids the matcher holds.
+        self.attach(world, name);
         Self::run(&mut self.lists[0], world, |world, matches| {
             self.system.update(world, dt, matches)
         })
@@ -95,14 +104,14 @@ impl<S: System> Runner for Matched<S> {
     }
 
     fn late_update(&mut self, world: &mut World, dt: Dt) -> SystemResult {
-        let list = &mut self.lists[1];
-        match Self::run(list, world, |world, matches| self.system.late_update(world, dt, matches)) {
-            Err(error) if error.is::<NoLateUpdate>() => {
-                (self.late, self.lists[1]) = (false, None);
-                Ok(())
-            }
-            result => result,
+        self.attach(world, "");
+        let result = Self::run(&mut self.lists[1], world, |world, matches| {
+            self.system.late_update(world, dt, matches)
+        });
+        if caches(world).get_mut::<NoLateUpdate<S>>().is_some() {
+            (self.late, self.lists[1]) = (false, None);
         }
+        result
     }
 
     fn readers(&mut self, visit: &mut dyn FnMut(&mut dyn Remember)) {

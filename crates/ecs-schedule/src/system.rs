@@ -1,5 +1,8 @@
+use alloc::boxed::Box;
 use core::any::{Any, type_name};
+use core::marker::PhantomData;
 
+use ecs_core::__private::caches;
 use ecs_core::World;
 use ecs_query::{Matcher, Matches};
 
@@ -79,14 +82,40 @@ pub trait System: Any + Send {
     /// time since the last late update ended.
     ///
     /// # Errors
-    /// Any error stops the frame, but for the one that the provided method returns, which tells
-    /// the scheduler to keep no second match list.
+    /// Any error stops the frame.
     fn late_update(&mut self, world: &mut World, dt: Dt, matches: Matches<'_>) -> SystemResult {
-        let _ = (world, dt, matches);
-        Err(NoLateUpdate.into())
+        let _ = (dt, matches);
+        caches(world).insert(NoLateUpdate::<Self>(PhantomData));
+        Ok(())
     }
 }
 
-#[derive(Debug, thiserror::Error)]
-#[error("this system has no late update")]
-pub(crate) struct NoLateUpdate;
+/// Left in a world by the provided late update of `S`, so that a scheduler stops calling it and
+/// keeps no second match list. Being per type, it says nothing of a system that wraps an `S`.
+pub(crate) struct NoLateUpdate<S: ?Sized>(PhantomData<fn(&S)>);
+
+impl<S: System + ?Sized> System for Box<S> {
+    fn name(&self) -> &str {
+        S::name(self)
+    }
+
+    fn phase(&self) -> Phase {
+        S::phase(self)
+    }
+
+    fn matcher(&self, world: &mut World) -> Option<Matcher> {
+        S::matcher(self, world)
+    }
+
+    fn enabled(&self) -> bool {
+        S::enabled(self)
+    }
+
+    fn update(&mut self, world: &mut World, dt: Dt, matches: Matches<'_>) -> SystemResult {
+        S::update(self, world, dt, matches)
+    }
+
+    fn late_update(&mut self, world: &mut World, dt: Dt, matches: Matches<'_>) -> SystemResult {
+        S::late_update(self, world, dt, matches)
+    }
+}
