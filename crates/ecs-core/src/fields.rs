@@ -5,7 +5,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use crate::storage::Column;
-use crate::{ComponentId, Entity, EntityError, FieldError, FieldMut, World};
+use crate::{ComponentId, Entity, EntityError, FieldError, FieldMut, Mut, World};
 
 /// One field of a component defined at run time, from [`World::field_id`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -85,6 +85,11 @@ impl World {
         }
     }
 
+    /// The names of a defined component's fields, in order. Any other component has none.
+    pub fn field_names(&self, component: ComponentId) -> impl Iterator<Item = &str> {
+        self.storage.column(component).field_names()
+    }
+
     /// Gives `entity` a defined component with every field 0, in place of any that it has.
     ///
     /// # Errors
@@ -104,6 +109,18 @@ impl World {
     /// If the entity is dead or lacks the component.
     pub fn field(&self, entity: Entity, field: FieldId) -> Result<f64, EntityError> {
         self.storage.field(field).ok_or(EntityError::Undefined { id: field.component })?.get(entity)
+    }
+
+    /// A guard on the value of one field. Writing through it marks the whole component as changed.
+    ///
+    /// # Errors
+    /// If the entity is dead or lacks the component.
+    pub fn field_mut(
+        &mut self,
+        entity: Entity,
+        field: FieldId,
+    ) -> Result<Mut<'_, f64>, EntityError> {
+        self.storage.field_mut(entity, field)
     }
 
     /// The columns of several fields at once, to read and write by handle.

@@ -69,3 +69,9 @@ impl<T: fmt::Debug + ?Sized> fmt::Debug for Mut<'_, T> {
         self.value.fmt(f)
     }
 }
+
+impl<T: fmt::Display + ?Sized> fmt::Display for Mut<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.value.fmt(f)
+    }
+}

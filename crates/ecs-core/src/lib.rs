@@ -73,6 +73,6 @@ pub mod __private {
     pub use crate::storage::{Column, Cursor, Resources, Since, Storage, Tracker, Values};
     pub use crate::type_map::AnyMap;
     pub use crate::world::parts::{
-        Parts, caches, identity, is_flushed, restores, split, storage, storage_mut,
+        Parts, caches, identity, is_flushed, restores, skip_ticks, split, storage, storage_mut,
     };
 }

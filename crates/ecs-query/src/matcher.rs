@@ -96,8 +96,8 @@ impl Matcher {
 
     /// Requires this name.
     #[must_use]
-    pub fn name(mut self, name: Name) -> Self {
-        self.name = Some(name);
+    pub fn name(mut self, name: impl Into<Name>) -> Self {
+        self.name = Some(name.into());
         self
     }
 

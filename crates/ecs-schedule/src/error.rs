@@ -16,7 +16,9 @@ pub type SystemResult = Result<(), Box<dyn Error + Send + Sync>>;
 #[non_exhaustive]
 pub enum ScheduleError {
     /// The scheduler has this system already, or another of its name.
-    #[error("the system `{system}` is already in the scheduler")]
+    #[error(
+        "the system `{system}` is already in the scheduler; another one needs a name of its own"
+    )]
     Duplicate {
         /// Its name.
         system: String,

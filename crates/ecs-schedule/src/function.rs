@@ -13,11 +13,11 @@ use crate::{Dt, SystemResult};
 
 /// A function or closure that can be a system.
 ///
-/// It takes up to 12 [parameters](Param), or `&mut World` with or without a [`Dt`] after it. It
-/// returns `()` or `Result<(), E>`. The type parameter is only for the compiler.
+/// It takes up to 12 [parameters](Param), or else `&mut World` or `&World`, with or without a
+/// [`Dt`] after it. It returns `()` or `Result<(), E>`. The type parameter is only for the compiler.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a system",
-    note = "a system takes `Query`, `Res`, `ResMut`, `Commands`, `Removed`, `EventReader`, `EventWriter` and `Dt`, or else `&mut World`",
+    note = "a system takes `Query`, `Res`, `ResMut`, `Commands`, `Removed`, `EventReader`, `EventWriter` and `Dt`, or else `&mut World` or `&World`",
     note = "it returns `()` or `Result<(), E>`, and a closure needs its parameters' types written out"
 )]
 pub trait IntoSystem<Marker>: Sealed<Marker> + Send + 'static {}
@@ -106,14 +106,20 @@ impl<F: FnMut(&mut World, Dt) -> SystemResult + Send> Runner for Exclusive<F> {
     }
 }
 
-impl<R: Outcome, F: FnMut(&mut World) -> R + Send + 'static> Sealed<(World, R)> for F {
-    fn into_runner(mut self) -> Result<Box<dyn Runner>, AccessConflict> {
-        Ok(Box::new(Exclusive(move |world: &mut World, _| self(world).into_result())))
-    }
+macro_rules! exclusive {
+    ($($World:ty),*) => {$(
+        impl<R: Outcome, F: FnMut($World) -> R + Send + 'static> Sealed<(fn($World), R)> for F {
+            fn into_runner(mut self) -> Result<Box<dyn Runner>, AccessConflict> {
+                Ok(Box::new(Exclusive(move |world: &mut World, _| self(world).into_result())))
+            }
+        }
+
+        impl<R: Outcome, F: FnMut($World, Dt) -> R + Send + 'static> Sealed<(fn($World), Dt, R)> for F {
+            fn into_runner(mut self) -> Result<Box<dyn Runner>, AccessConflict> {
+                Ok(Box::new(Exclusive(move |world: &mut World, dt| self(world, dt).into_result())))
+            }
+        }
+    )*};
 }
 
-impl<R: Outcome, F: FnMut(&mut World, Dt) -> R + Send + 'static> Sealed<(World, Dt, R)> for F {
-    fn into_runner(mut self) -> Result<Box<dyn Runner>, AccessConflict> {
-        Ok(Box::new(Exclusive(move |world: &mut World, dt| self(world, dt).into_result())))
-    }
-}
+exclusive!(&mut World, &World);

@@ -42,7 +42,8 @@ impl Scheduler {
     /// Adds a function or closure, under the name of its type.
     ///
     /// # Errors
-    /// If it was added before, or its parameters conflict.
+    /// If its parameters conflict, or one of its type was added before: closures from one
+    /// expression need [`add_named`](Self::add_named), and so do function pointers.
     pub fn add<M, F: IntoSystem<M>>(
         &mut self,
         phase: Phase,

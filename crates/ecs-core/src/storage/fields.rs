@@ -32,9 +32,9 @@ impl FieldMut<'_> {
     /// If the entity is dead or lacks the component.
     #[inline]
     pub fn get_mut(&mut self, entity: Entity) -> Result<Mut<'_, f64>, EntityError> {
-        let mut place = self.field.find(entity)?;
-        // SAFETY: `fields_mut` made this the only view of the field, from an exclusive borrow.
-        Ok(unsafe { self.field.column.tracker(entity.slot(), self.now).guard(place.as_mut()) })
+        // SAFETY: `fields_mut` made this the only view of the field, from an exclusive borrow, and
+        // the guard borrows the view.
+        unsafe { self.field.guard(entity, self.now) }
     }
 }
 
@@ -52,7 +52,17 @@ pub(crate) struct Field<'w> {
     values: &'w Values,
 }
 
-impl Field<'_> {
+impl<'w> Field<'w> {
+    /// # Safety
+    /// The field derives from a `&mut World` whose tick is `now`, and nothing else reaches it while
+    /// the guard lives.
+    #[inline]
+    unsafe fn guard(self, entity: Entity, now: Tick) -> Result<Mut<'w, f64>, EntityError> {
+        let mut place = self.find(entity)?;
+        // SAFETY: the caller's promise.
+        Ok(unsafe { self.column.tracker(entity.slot(), now).guard(place.as_mut()) })
+    }
+
     #[inline]
     pub(crate) fn get(&self, entity: Entity) -> Result<f64, EntityError> {
         // SAFETY: the value exists, and a guard on it would borrow this view or the storage.
@@ -82,6 +92,16 @@ impl Storage {
         let column = self.column(id.component);
         let (name, values) = column.fields.get(id.index as usize)?;
         Some(Field { slots: &self.slots, column, name, values })
+    }
+
+    pub(crate) fn field_mut(
+        &mut self,
+        entity: Entity,
+        id: FieldId,
+    ) -> Result<Mut<'_, f64>, EntityError> {
+        let field = self.field(id).ok_or(EntityError::Undefined { id: id.component })?;
+        // SAFETY: the guard borrows the storage exclusively.
+        unsafe { field.guard(entity, self.tick) }
     }
 
     pub(crate) fn fields_mut<const N: usize>(

@@ -5,7 +5,7 @@ use core::marker::PhantomData;
 use crate::removals::Token;
 use crate::storage::{Resources, Storage};
 use crate::type_map::AnyMap;
-use crate::{Commands, World};
+use crate::{Commands, Tick, World};
 
 /// The pieces of an exclusively borrowed world that a system's parameters share out.
 #[derive(Debug)]
@@ -61,4 +61,9 @@ pub fn identity(world: &World) -> &Token {
 #[inline(always)]
 pub fn restores(world: &World) -> u64 {
     world.restores
+}
+
+/// Moves the world's tick forward, so that tests can reach ticks that would take days.
+pub fn skip_ticks(world: &mut World, ticks: u32) {
+    world.storage.tick = Tick::new(world.tick().get() + u64::from(ticks));
 }

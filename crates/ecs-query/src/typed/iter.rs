@@ -6,7 +6,7 @@ use core::mem::MaybeUninit;
 
 use ecs_core::__private::{Bits, bit};
 
-use super::QueryData;
+use super::{QueryData, ReadOnlyData};
 use crate::plan::{Blocks, Span};
 
 /// The matches of a [`Query`](super::Query), in index order.
@@ -62,6 +62,13 @@ impl<'a, 'w: 'a, D: QueryData> Iterator for QueryIter<'a, 'w, D> {
 impl<'a, 'w: 'a, D: QueryData> ExactSizeIterator for QueryIter<'a, 'w, D> {}
 
 impl<'a, 'w: 'a, D: QueryData> FusedIterator for QueryIter<'a, 'w, D> {}
+
+/// A copy goes on from the same place, which gives each pair of matches once.
+impl<D: ReadOnlyData> Clone for QueryIter<'_, '_, D> {
+    fn clone(&self) -> Self {
+        Self { blocks: self.blocks.clone(), ..*self }
+    }
+}
 
 impl<'a, 'w: 'a, D: QueryData> fmt::Debug for QueryIter<'a, 'w, D> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

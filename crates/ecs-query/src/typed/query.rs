@@ -151,6 +151,15 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
         Self::only(self.iter_mut())
     }
 
+    /// As [`single_mut`](Self::single_mut), but the item outlives the query, as in
+    /// `let camera = world.query::<&Camera>().into_single()?;`.
+    ///
+    /// # Errors
+    /// If there is no match, or more than one.
+    pub fn into_single(self) -> Result<D::Item<'w>, SingleError> {
+        Self::only(self.into_iter())
+    }
+
     fn only<I: ExactSizeIterator>(mut matches: I) -> Result<I::Item, SingleError> {
         let found = matches.len();
         matches
