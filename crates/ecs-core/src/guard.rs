@@ -32,10 +32,11 @@ impl<'a, T: ?Sized> Mut<'a, T> {
         self.tracker.mark();
     }
 
-    /// The value, without marking it. Change filters and checkpoints miss what is written here, so
-    /// follow any write that matters with [`mark_changed`](Self::mark_changed).
+    /// The value, without marking it. Change filters miss what is written here, unless
+    /// [`mark_changed`](Self::mark_changed) follows. Checkpoints do not miss it.
     #[inline]
     pub fn unmarked(&mut self) -> &mut T {
+        self.tracker.touch();
         self.value
     }
 

@@ -70,7 +70,7 @@ pub mod __private {
     pub use crate::presence::Presence;
     pub use crate::removals::Token;
     pub use crate::stamps::Event;
-    pub use crate::storage::{Column, Cursor, Resources, Since, Storage, Tracker, Values};
+    pub use crate::storage::{Column, Cursor, Resources, Since, Storage, Tracker, Values, Writes};
     pub use crate::type_map::AnyMap;
     pub use crate::world::parts::{
         Parts, caches, identity, is_flushed, restores, skip_ticks, split, storage, storage_mut,

@@ -14,6 +14,7 @@ use core::cell::Cell;
 
 use crate::Tick;
 use crate::grid::{BLOCK, Bits, PAGE_BLOCKS, REGION_BLOCKS, bit, lengthen};
+use crate::storage::Writes;
 
 const REGION_PAGES: usize = REGION_BLOCKS / PAGE_BLOCKS;
 
@@ -55,7 +56,7 @@ struct Stamp {
 #[derive(Debug, Default)]
 struct Tally {
     tick: Cell<Tick>,
-    written: Cell<u64>,
+    writes: Writes,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -111,14 +112,14 @@ impl Stamps {
         stamp.masks[1] |= added;
     }
 
-    /// The word in which guards report their writes to `block` at `now`. It stays in place until
+    /// Where guards report their writes to `block` at `now`. It stays in place until
     /// the stamps [grow](Self::grow).
     #[inline(always)]
-    pub(crate) fn tally(&mut self, block: usize, present: u64, now: Tick) -> &Cell<u64> {
+    pub(crate) fn tally(&mut self, block: usize, present: u64, now: Tick) -> &Writes {
         if self.tallies.get(block).is_none_or(|tally| tally.tick.get() != now) {
             self.begin_tally(block, present, now);
         }
-        &self.tallies[block].written
+        &self.tallies[block].writes
     }
 
     #[inline(never)]
@@ -134,7 +135,7 @@ impl Stamps {
     /// Turns the tally of `block` into a stamp. No guard on the block may be live.
     pub(crate) fn settle(&mut self, block: usize, present: u64) {
         let Some(tally) = self.tallies.get(block) else { return };
-        let (written, tick) = (tally.written.take() & present, tally.tick.get());
+        let (written, tick) = (tally.writes.marked.take() & present, tally.tick.get());
         if written != 0 {
             let stamp = &mut self.blocks[block];
             if stamp.tick != tick {
@@ -180,7 +181,7 @@ impl Stamps {
         if event == Event::Changed
             && let Some(tally) = self.tallies.get(block)
         {
-            newest |= if tally.tick.get() > since { tally.written.get() & among } else { 0 };
+            newest |= if tally.tick.get() > since { tally.writes.marked.get() & among } else { 0 };
         }
         if stamp.before <= since {
             return newest;
@@ -189,10 +190,39 @@ impl Stamps {
     }
 }
 
+/// What checkpoints need. No guard may be live.
+impl Stamps {
+    /// Takes the entities of `block` that guards have reached without marking.
+    pub(crate) fn take_unmarked(&mut self, block: usize) -> u64 {
+        self.tallies.get(block).map_or(0, |tally| tally.writes.unmarked.take())
+    }
+
+    /// Gives `block`, whose values are `present`, the ticks that it has in `source`. The
+    /// [summary](Self::copy_summary) of its region must follow.
+    pub(crate) fn copy_block(&mut self, source: &mut Self, block: usize, present: u64) {
+        source.settle(block, present);
+        if let Some(tally) = self.tallies.get(block) {
+            tally.writes.marked.set(0);
+        }
+        if source.blocks[block].ages.is_none() {
+            self.emptied(block);
+        }
+        let (to, from) = (&mut self.blocks[block], &source.blocks[block]);
+        (to.tick, to.masks, to.before) = (from.tick, from.masks, from.before);
+        if let Some(ages) = &from.ages {
+            **to.ages.get_or_insert_with(|| uniform_ages(Tick::ZERO, &mut self.spare)) = **ages;
+        }
+    }
+
+    pub(crate) fn copy_summary(&mut self, source: &Self, region: usize) {
+        self.regions[region] = source.regions[region];
+    }
+}
+
 impl Tally {
     #[inline(always)]
     fn is_older(&self, now: Tick) -> bool {
-        self.written.get() != 0 && self.tick.get() != now
+        self.writes.marked.get() != 0 && self.tick.get() != now
     }
 }
 

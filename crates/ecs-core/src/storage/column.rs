@@ -7,12 +7,12 @@ use alloc::borrow::Cow;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::any::{TypeId, type_name};
-use core::cell::{Cell, UnsafeCell};
+use core::cell::UnsafeCell;
 use core::mem::needs_drop;
 use core::ptr::NonNull;
 
-use super::Tracker;
 use super::values::Values;
+use super::{Tracker, Writes};
 use crate::grid::{BLOCK, PAGE, PAGE_BLOCKS, bit};
 use crate::presence::Presence;
 use crate::removals::{Inboxes, Token};
@@ -104,12 +104,12 @@ impl Column {
         stamps.mark(Event::Changed, block, bits, self.presence.word(block), now);
     }
 
-    /// The word in which guards report their writes to `block`, which has a value.
+    /// Where guards report their writes to `block`, which has a value.
     ///
     /// # Safety
     /// As for [`mark`](Self::mark), and `now` is the same for as long as the word is held.
     #[inline(always)]
-    pub unsafe fn tally(&self, block: usize, now: Tick) -> &Cell<u64> {
+    pub unsafe fn tally(&self, block: usize, now: Tick) -> &Writes {
         // SAFETY: as in `mark`. The word lies outside the `Stamps` itself, and moves only when
         // they grow, which takes `&mut self`.
         unsafe { &mut *self.stamps.get() }.tally(block, self.presence.word(block), now)

@@ -21,7 +21,7 @@ pub use column::{Column, Since};
 pub use fields::FieldMut;
 pub(crate) use queue::Queue;
 pub use resources::Resources;
-pub use tracker::Tracker;
+pub use tracker::{Tracker, Writes};
 pub use values::{Cursor, Values};
 
 use crate::block_masks::BlockMasks;

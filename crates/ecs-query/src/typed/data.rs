@@ -3,11 +3,10 @@
 #![allow(unsafe_code, reason = "it turns the places of values into references")]
 
 use core::any::type_name;
-use core::cell::Cell;
 use core::ptr::NonNull;
 
 use ecs_core::__private::{
-    BLOCK, Column, Cursor, Handles, Presence, Slots, Storage, Tracker, Values, bit,
+    BLOCK, Column, Cursor, Handles, Presence, Slots, Storage, Tracker, Values, Writes, bit,
 };
 use ecs_core::{Component, ComponentId, Entity, Mut, Tick};
 
@@ -75,7 +74,7 @@ pub trait Fetch: Term {
     /// and the optimiser removes them altogether where the write is unconditional.
     type Flags: Default;
     /// Per `&mut T`, the entities of a block whose was *not* written. Counting this way round
-    /// leaves nothing to do for an unconditional write.
+    /// leaves nothing to do for an unconditional write. Beside them, those reached unmarked.
     type Skipped: Copy + Default + Send + Sync + 'static;
 
     /// The first component that the entity at `index` lacks.
@@ -220,9 +219,9 @@ impl<T: Component> Term for &mut T {
 impl<T: Component> Fetch for &mut T {
     type Cursor<'w> = Cursor<T>;
     type Lane<'w> = &'w mut [T; BLOCK];
-    type Tallies<'a> = &'a Cell<u64>;
-    type Flags = Cell<u64>;
-    type Skipped = u64;
+    type Tallies<'a> = &'a Writes;
+    type Flags = Writes;
+    type Skipped = (u64, u64);
 
     #[inline(always)]
     fn missing(view: Self::View<'_>, index: usize) -> Option<&'static str> {
@@ -258,17 +257,27 @@ impl<T: Component> Fetch for &mut T {
     }
 
     #[inline(always)]
-    fn flagged(written: &Cell<u64>) -> &Cell<u64> {
-        written
+    fn flagged(writes: &Writes) -> &Writes {
+        writes
     }
 
     #[inline(always)]
-    fn note(skipped: &mut u64, written: &Cell<u64>, at: usize) {
-        *skipped |= u64::from(written.get() == 0) << at;
+    fn note((skipped, unmarked): &mut (u64, u64), writes: &Writes, at: usize) {
+        *skipped |= u64::from(writes.marked.get() == 0) << at;
+        *unmarked |= writes.unmarked.get() << at;
     }
 
     #[inline(always)]
-    unsafe fn mark((column, now): Self::View<'_>, block: usize, visited: u64, skipped: u64) {
+    unsafe fn mark(
+        (column, now): Self::View<'_>,
+        block: usize,
+        visited: u64,
+        (skipped, unmarked): (u64, u64),
+    ) {
+        if unmarked != 0 {
+            // SAFETY: the caller's promise. All that one borrow of a world hands out has one tick.
+            unsafe { column.tally(block, now) }.unmarked.update(|before| before | unmarked);
+        }
         if visited & !skipped != 0 {
             // SAFETY: the caller's promise.
             unsafe { column.mark(block, visited & !skipped, now) };
