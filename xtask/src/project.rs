@@ -9,6 +9,7 @@ pub(crate) const UNSAFE_MODULES: &[&str] = &[
     "crates/ecs-core/src/storage/column.rs",
     "crates/ecs-core/src/storage/fields.rs",
     "crates/ecs-core/src/storage/mod.rs",
+    "crates/ecs-core/src/storage/mirror.rs",
     "crates/ecs-core/src/storage/packed.rs",
     "crates/ecs-core/src/storage/queue.rs",
     "crates/ecs-core/src/storage/resources.rs",

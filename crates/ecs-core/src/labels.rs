@@ -8,6 +8,7 @@ use crate::{Component, Entity, World};
 
 /// A component that names its entity. Names need not be unique.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 pub struct Name(Cow<'static, str>);
 
 impl Name {
@@ -42,6 +43,7 @@ impl fmt::Display for Name {
 
 /// A component that puts its entity in a numbered group, such as a team or a layer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 pub struct EntityTag(pub u32);
 
 /// # Names and tags

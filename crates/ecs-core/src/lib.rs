@@ -35,12 +35,14 @@ mod component;
 mod entities;
 mod entity;
 mod error;
+mod events;
 mod fields;
 mod grid;
 mod guard;
 mod labels;
 mod presence;
 mod removals;
+mod snapshot;
 mod stamps;
 mod storage;
 mod tick;
@@ -55,6 +57,12 @@ pub use error::{EntityError, FieldError, MissingResource};
 pub use fields::FieldId;
 pub use guard::Mut;
 pub use labels::{EntityTag, Name};
+pub use snapshot::{
+    Checkpoint, CheckpointRing, Difference, Readers, Registration, SnapshotError, SnapshotRegistry,
+    StateHasher, StatePart,
+};
+#[cfg(feature = "serde")]
+pub use snapshot::{LoadError, LoadMode, LoadReport, Loading, Loss, StagedLoad, WorldSave};
 pub use storage::FieldMut;
 pub use tick::Tick;
 pub use world::{Spawned, World};
@@ -66,9 +74,11 @@ pub use world::{Spawned, World};
 #[doc(hidden)]
 pub mod __private {
     pub use crate::entities::{Handles, Slots};
+    pub use crate::events::{Events, Place, end_frame};
     pub use crate::grid::*;
     pub use crate::presence::Presence;
     pub use crate::removals::Token;
+    pub use crate::snapshot::{Memory, Remember};
     pub use crate::stamps::Event;
     pub use crate::storage::{Column, Cursor, Resources, Since, Storage, Tracker, Values, Writes};
     pub use crate::type_map::AnyMap;

@@ -69,6 +69,10 @@ impl Presence {
         self.blocks().flat_map(|block| Bits(self.words[block]).map(move |at| block * BLOCK + at))
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.regions.iter().all(|region| region.occupied == 0)
+    }
+
     pub(crate) fn count(&self) -> usize {
         self.blocks().map(|block| self.words[block].count_ones() as usize).sum()
     }

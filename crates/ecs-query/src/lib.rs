@@ -39,7 +39,6 @@ mod error;
 mod filter;
 mod match_list;
 mod matcher;
-mod memory;
 mod plan;
 mod removed;
 mod term;
@@ -61,6 +60,5 @@ pub use typed::{
 /// one's exact version.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::memory::{Memory, Remember};
     pub use crate::typed::{Derived, Reader, Run};
 }

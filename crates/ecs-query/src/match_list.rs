@@ -5,13 +5,13 @@ use core::fmt;
 use core::mem::{replace, swap};
 
 use ecs_core::__private::{
-    BLOCK, Bits, Event, Presence, REGION_BLOCKS, Since, Storage, Token, identity, storage,
+    BLOCK, Bits, Event, Memory, Presence, REGION_BLOCKS, Remember, Since, Storage, Token, identity,
+    storage,
 };
-use ecs_core::{ComponentId, Entity, Tick, World};
+use ecs_core::{ComponentId, Entity, Readers, Tick, World};
 
 use crate::Matcher;
 use crate::matcher::Ids;
-use crate::memory::{Memory, Remember};
 
 /// Keeps the entities that pass a [`Matcher`].
 ///
@@ -289,6 +289,13 @@ impl MatchList {
             self.regions[block / REGION_BLOCKS].members += 1;
             self.regions[block / REGION_BLOCKS].occupied |= 1 << (block % REGION_BLOCKS);
         }
+    }
+}
+
+impl Readers for MatchList {
+    fn visit(&mut self, world: &mut World, visit: &mut dyn FnMut(&str, &mut dyn Remember)) {
+        self.attach(world);
+        visit("MatchList", self);
     }
 }
 

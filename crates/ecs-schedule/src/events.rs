@@ -1,12 +1,10 @@
 //! Messages between systems, which each reader gets once.
 
 use alloc::string::String;
-use alloc::sync::Weak;
 use alloc::vec::Vec;
-use core::any::TypeId;
 use core::slice;
 
-use ecs_core::__private::{Token, caches};
+use ecs_core::__private::{Events, Token};
 use ecs_core::{Component, World};
 use ecs_query::__private::{Derived, Run};
 use ecs_query::ResMut;
@@ -81,85 +79,6 @@ impl Sealed for World {}
 impl WorldEvents for World {
     fn send_event<T: Component>(&mut self, event: T) {
         Events::of(self).queue.push(event);
-    }
-}
-
-/// The resource that holds the events of one type, and how far each reader has come. Keeping the
-/// readers' places here lets a snapshot of the world hold them too.
-#[derive(Debug)]
-pub struct Events<T> {
-    pub(crate) queue: Vec<T>,
-    pub(crate) places: Vec<Place>,
-}
-
-#[derive(Debug)]
-pub(crate) struct Place {
-    /// The reader's name, by which it finds its place again after a load.
-    pub(crate) name: String,
-    pub(crate) reader: Weak<()>,
-    /// The first event in the queue that it has not read.
-    pub(crate) next: usize,
-}
-
-impl<T: Component> Events<T> {
-    #[inline]
-    fn of(world: &mut World) -> &mut Self {
-        if world.resource::<Self>().is_err() {
-            world.insert_resource(Self { queue: Vec::new(), places: Vec::new() });
-            Self::watch(world);
-        }
-        world.resource_mut().expect("inserted above")
-    }
-
-    /// Has [`end_frame`] look after this type.
-    fn watch(world: &mut World) {
-        if caches(world).get_mut::<Channels>().is_none() {
-            caches(world).insert(Channels(Vec::new()));
-        }
-        let Some(Channels(channels)) = caches(world).get_mut() else { return };
-        if !channels.iter().any(|&(id, _)| id == TypeId::of::<T>()) {
-            channels.push((TypeId::of::<T>(), |world| {
-                if let Ok(events) = world.resource_mut::<Self>() {
-                    events.places.retain(|place| place.reader.strong_count() > 0);
-                    events.trim();
-                }
-            }));
-        }
-    }
-
-    /// Drops the events that every reader has read.
-    fn trim(&mut self) {
-        let read = self.places.iter().map(|place| place.next).min().unwrap_or(self.queue.len());
-        self.places.iter_mut().for_each(|place| place.next -= read);
-        self.queue.drain(..read);
-    }
-
-    /// The place of a reader: its own, an abandoned one of its name, or a new one.
-    fn place(&mut self, token: &Token, name: &str) -> usize {
-        if let Some(own) = self.places.iter().position(|place| token.is(&place.reader)) {
-            return own;
-        }
-        let abandoned = |place: &Place| place.name == name && place.reader.strong_count() == 0;
-        let at = self.places.iter().position(abandoned).unwrap_or_else(|| {
-            self.places.push(Place { name: name.into(), reader: Weak::new(), next: 0 });
-            self.places.len() - 1
-        });
-        self.places[at].reader = token.watch();
-        at
-    }
-}
-
-/// What tidies up each type of event.
-struct Channels(Vec<(TypeId, Tidy)>);
-
-type Tidy = fn(&mut World);
-
-/// Forgets the readers that are gone, and the events that nobody is left to read.
-pub(crate) fn end_frame(world: &mut World) {
-    let mut at = 0;
-    while let Some(&(_, tidy)) = caches(world).get_mut().and_then(|Channels(all)| all.get(at)) {
-        tidy(world);
-        at += 1;
     }
 }
 

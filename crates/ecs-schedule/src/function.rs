@@ -4,8 +4,9 @@ use alloc::boxed::Box;
 use core::error::Error;
 use core::marker::PhantomData;
 
+use ecs_core::__private::Remember;
 use ecs_core::World;
-use ecs_query::__private::{Reader, Remember};
+use ecs_query::__private::Reader;
 use ecs_query::{AccessConflict, Param};
 
 use crate::runner::Runner;

@@ -2,9 +2,8 @@
 
 use core::any::Any;
 
-use ecs_core::__private::{Token, caches, identity};
+use ecs_core::__private::{Remember, Token, caches, identity};
 use ecs_core::World;
-use ecs_query::__private::Remember;
 use ecs_query::{MatchList, Matches};
 
 use crate::system::NoLateUpdate;

@@ -7,13 +7,12 @@ use core::any::{TypeId, type_name};
 use core::fmt;
 use core::time::Duration;
 
-use ecs_core::__private::{Token, identity, is_flushed, restores};
-use ecs_core::{Tick, World};
+use ecs_core::__private::{Remember, Token, end_frame, identity, is_flushed, restores};
+use ecs_core::{Readers, Tick, World};
 
 use crate::runner::{Matched, Runner};
 use crate::{
     Dt, IntoSystem, Phase, ScheduleError, SkippedCommand, System, SystemId, SystemInfo, Timing,
-    events,
 };
 
 /// Runs systems phase by phase, and within a phase in the order in which they were added.
@@ -24,8 +23,8 @@ pub struct Scheduler {
     /// In running order.
     pub(crate) systems: Vec<SystemInfo>,
     next_id: u64,
-    /// The world that every system is watching, and how often it had been restored by then.
-    attached: Option<(Token, u64)>,
+    /// The world that every system is watching, and when it had last been restored by then.
+    attached: Option<(Token, Tick)>,
     /// The systems of the present phase whose late update is due.
     late: Vec<usize>,
     skipped: Vec<SkippedCommand>,
@@ -166,7 +165,7 @@ impl Scheduler {
     /// update comes after those of another.
     #[inline]
     pub fn attach(&mut self, world: &mut World) {
-        if !matches!(&self.attached, Some((token, count)) if token == identity(world) && *count == restores(world))
+        if !matches!(&self.attached, Some((token, restored)) if token == identity(world) && *restored == restores(world))
         {
             for system in &mut self.systems {
                 system.runner.attach(world, &system.name);
@@ -203,7 +202,7 @@ impl Scheduler {
                 self.late.clear();
             }
         }
-        events::end_frame(world);
+        end_frame(world);
         Ok(())
     }
 
@@ -277,6 +276,15 @@ impl Scheduler {
 #[inline(never)]
 fn flush(world: &mut World, system: Option<&Arc<str>>, skipped: &mut Vec<SkippedCommand>) {
     skipped.extend(world.flush().map(|cause| SkippedCommand { system: system.cloned(), cause }));
+}
+
+impl Readers for Scheduler {
+    fn visit(&mut self, world: &mut World, visit: &mut dyn FnMut(&str, &mut dyn Remember)) {
+        for SystemInfo { runner, name, .. } in &mut self.systems {
+            runner.attach(world, name);
+            runner.readers(&mut |reader| visit(name, reader));
+        }
+    }
 }
 
 /// Lists the systems in running order, with their state and timings.

@@ -6,7 +6,7 @@ use fixedbitset::FixedBitSet;
 
 use super::Kind;
 use crate::Entity;
-use crate::grid::{BLOCK, Bits, PAGE, PAGE_BLOCKS, bit};
+use crate::grid::{BLOCK, Bits, PAGE, PAGE_BLOCKS, bit, lengthen};
 
 /// How many entities of one kind may live in shared pages before the kind gets pages of its own.
 const GUEST_LIMIT: usize = 64;
@@ -34,6 +34,10 @@ struct Page {
     used: u16,
     /// Each slot's kind, in a page that is or has been shared.
     guests: Vec<Kind>,
+}
+
+impl Page {
+    const FRESH: Self = Self { owner: Kind::SHARED, open: u16::MAX, used: 0, guests: Vec::new() };
 }
 
 /// What one kind holds.
@@ -120,6 +124,36 @@ impl Allocator {
         page.used == 0
     }
 
+    /// Makes the same choices as `source` from here on, and keeps the room that it has.
+    pub(crate) fn copy_from(&mut self, source: &Self) {
+        fn copy(to: &mut FixedBitSet, from: &FixedBitSet) {
+            to.clear();
+            to.union_with(from);
+        }
+        while self.pages.len() < source.pages.len() {
+            self.push_page();
+        }
+        let (known, fresh) = self.taken.split_at_mut(source.taken.len());
+        known.copy_from_slice(&source.taken);
+        fresh.fill(0);
+        copy(&mut self.unowned, &source.unowned);
+        self.unowned.insert_range(source.pages.len()..self.pages.len());
+        let unused = Page::FRESH;
+        for (at, page) in self.pages.iter_mut().enumerate() {
+            let from = source.pages.get(at).unwrap_or(&unused);
+            (page.owner, page.open, page.used) = (from.owner, from.open, from.used);
+            if from.owner == Kind::SHARED && from.used > 0 {
+                page.guests.clone_from(&from.guests);
+            }
+        }
+        lengthen(&mut self.tenants, source.tenants.len(), Tenant::default);
+        for (at, tenant) in self.tenants.iter_mut().enumerate() {
+            let from = source.tenants.get(at);
+            copy(&mut tenant.open, from.map_or(&FixedBitSet::new(), |from| &from.open));
+            tenant.guests = from.map_or(0, |from| from.guests);
+        }
+    }
+
     /// Gives `owner` the lowest unowned page, or a new one.
     #[cold]
     fn assign(&mut self, owner: Kind) -> usize {
@@ -137,9 +171,60 @@ impl Allocator {
     fn push_page(&mut self) -> usize {
         let at = self.pages.len();
         assert!(at < Entity::LIMIT / PAGE, "a world holds at most {} entities", Entity::LIMIT);
-        self.pages.push(Page { owner: Kind::SHARED, open: u16::MAX, used: 0, guests: Vec::new() });
+        self.pages.push(Page::FRESH);
         self.taken.resize((at + 1) * PAGE_BLOCKS, 0);
         self.unowned.grow(at + 1);
         at
+    }
+}
+
+/// What saves need.
+#[cfg(feature = "serde")]
+impl Allocator {
+    pub(crate) fn pages(&self) -> usize {
+        self.pages.len()
+    }
+
+    pub(crate) fn is_shared(&self, page: usize) -> bool {
+        self.pages[page].owner == Kind::SHARED && self.pages[page].used > 0
+    }
+
+    pub(crate) fn is_taken(&self, index: usize) -> bool {
+        self.taken[index / BLOCK] & bit(index) != 0
+    }
+
+    /// The kind of the entity at `index`.
+    pub(crate) fn kind(&self, index: usize) -> Kind {
+        let page = &self.pages[index / PAGE];
+        if page.owner == Kind::SHARED { page.guests[index % PAGE] } else { page.owner }
+    }
+
+    /// Appends a page, which is shared if it has no `owner`. `taken` has each of its positions that
+    /// is not free, with the kind of the entity there unless it is retired.
+    pub(crate) fn push_saved(&mut self, owner: Option<Kind>, taken: &[(usize, Option<Kind>)]) {
+        let (at, owner) = (self.push_page(), owner.unwrap_or(Kind::SHARED));
+        let page = &mut self.pages[at];
+        let words = &mut self.taken[at * PAGE_BLOCKS..];
+        for &(within, kind) in taken {
+            words[within / BLOCK] |= bit(within);
+            let Some(kind) = kind else { continue };
+            page.used += 1;
+            lengthen(&mut self.tenants, kind.index() + 1, Tenant::default);
+            if owner == Kind::SHARED {
+                page.guests.resize(PAGE, Kind::SHARED);
+                page.guests[within] = kind;
+                self.tenants[kind.index()].guests += 1;
+            }
+        }
+        page.owner = owner;
+        page.open =
+            words.iter().rev().fold(0, |open, &word| open << 1 | u16::from(word != u64::MAX));
+        if page.used == 0 {
+            self.unowned.set(at, page.open != 0);
+        } else {
+            let open = &mut self.tenants[owner.index()].open;
+            open.grow(at + 1);
+            open.set(at, page.open != 0);
+        }
     }
 }

@@ -43,7 +43,13 @@ impl Kinds {
         kind
     }
 
-    fn of_types(&mut self, mut types: Vec<(TypeId, &'static str)>) -> Kind {
+    /// The types of `kind`.
+    #[cfg(feature = "serde")]
+    pub(crate) fn types(&self, kind: Kind) -> &[(TypeId, &'static str)] {
+        self.by_types.iter().find(|(_, known)| **known == kind).map_or(&[], |(types, _)| types)
+    }
+
+    pub(crate) fn of_types(&mut self, mut types: Vec<(TypeId, &'static str)>) -> Kind {
         types.sort_unstable();
         let next = Kind(self.by_types.len() as u32 + 1);
         *self.by_types.entry(types).or_insert(next)

@@ -99,6 +99,36 @@ impl Slots {
         counter != 0
     }
 
+    /// The counters of `block`, which are 0 where no entity has ever been.
+    pub(crate) fn counters(&self, block: usize) -> &[u32; BLOCK] {
+        self.counters.as_chunks().0.get(block).unwrap_or(&[0; BLOCK])
+    }
+
+    /// The number of blocks past which no entity has ever been.
+    pub(crate) fn blocks(&self) -> usize {
+        self.versions.len()
+    }
+
+    /// Overwrites the counters of `block`, where only the entities that stay have components.
+    pub(crate) fn set_counters(&mut self, block: usize, counters: &[u32; BLOCK]) {
+        if block >= self.versions.len() {
+            self.grow(block / PAGE_BLOCKS + 1);
+        }
+        self.counters.as_chunks_mut().0[block] = *counters;
+        let word =
+            counters.iter().rev().fold(0, |word, counter| word << 1 | u64::from(counter & 1));
+        self.len += word.count_ones() as usize;
+        self.len -= self.alive.word(block).count_ones() as usize;
+        self.set_alive(block, word);
+    }
+
+    /// Brings `entity` to life in its empty slot.
+    #[cfg(feature = "serde")]
+    pub(crate) fn revive(&mut self, entity: Entity) {
+        self.occupy(entity.slot() / BLOCK, crate::grid::bit(entity.slot()));
+        self.counters[entity.slot()] = entity.counter();
+    }
+
     #[inline(always)]
     fn set_alive(&mut self, block: usize, word: u64) {
         self.alive.set(block, word);

@@ -49,6 +49,8 @@ pub struct Column {
     pub(super) stamps: UnsafeCell<Stamps>,
     /// What restores changed, apart from `stamps`, which a restore puts back as they were.
     pub(super) restored: Option<Stamps>,
+    /// What guards reached without marking it, as far as a checkpoint has collected that.
+    pub(super) unmarked: Stamps,
     inboxes: Inboxes,
     /// Removes and drops a value, where forgetting it would not do.
     discard: Option<unsafe fn(&mut Column, Entity)>,
@@ -152,6 +154,7 @@ impl Column {
             values: Values::new(Layout::new::<T>()),
             stamps: UnsafeCell::default(),
             restored: None,
+            unmarked: Stamps::default(),
             inboxes: Inboxes::default(),
             discard: needs_drop::<T>().then_some(discard::<T>),
             fields: Vec::new(),
@@ -177,6 +180,24 @@ impl Column {
         (column.name, column.type_id) = (name.into(), None);
         column.discard = Some(discard);
         column
+    }
+
+    /// Records that `event` befell those of `bits` that have a value at `tick`, which is no earlier
+    /// than any stamp here.
+    #[cfg(feature = "serde")]
+    pub(crate) fn redate(&mut self, event: Event, block: usize, bits: u64, tick: Tick) {
+        let present = self.presence.word(block);
+        if bits & present != 0 {
+            self.stamps.get_mut().mark(event, block, bits & present, present, tick);
+        }
+    }
+
+    /// An empty column of the same component.
+    pub(super) fn twin(&self) -> Self {
+        let mut twin = Self::defined(String::new(), self.field_names().map(Into::into).collect());
+        twin.values = Values::new(self.values.item());
+        (twin.name, twin.type_id, twin.discard) = (self.name.clone(), self.type_id, self.discard);
+        twin
     }
 
     #[inline(always)]

@@ -6,6 +6,7 @@ mod arena;
 mod batch;
 mod column;
 mod fields;
+mod mirror;
 mod packed;
 mod queue;
 mod resources;
@@ -19,6 +20,7 @@ use core::any::TypeId;
 pub(crate) use batch::{Batch, Places};
 pub use column::{Column, Since};
 pub use fields::FieldMut;
+pub(crate) use mirror::{CopyValues, Mirror, Way};
 pub(crate) use queue::Queue;
 pub use resources::Resources;
 pub use tracker::{Tracker, Writes};
@@ -103,6 +105,20 @@ impl Storage {
 
     pub(crate) fn columns(&self) -> impl Iterator<Item = (ComponentId, &Column)> {
         (0..).map(ComponentId).zip(&self.columns)
+    }
+
+    /// The column of the type `id`, or an empty one.
+    pub(crate) fn column_of(&self, id: TypeId) -> &Column {
+        self.columns.iter().find(|column| column.type_id == Some(id)).unwrap_or(&self.vacant)
+    }
+
+    /// Every `T` with its entity, in index order.
+    pub(crate) fn values<T: Component>(&self) -> impl Iterator<Item = (Entity, &T)> {
+        let column = self.column(self.id::<T>());
+        column.presence.indices().filter_map(move |index| {
+            // SAFETY: as in `get`.
+            Some((self.slots.entity(index), unsafe { column.find::<T>(index)?.as_ref() }))
+        })
     }
 
     pub(crate) fn define(&mut self, name: String, fields: Vec<String>) -> ComponentId {

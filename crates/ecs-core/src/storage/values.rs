@@ -143,6 +143,10 @@ impl Values {
         }
     }
 
+    pub(super) fn item(&self) -> Layout {
+        self.item
+    }
+
     pub(super) fn grow(&mut self, pages: usize) {
         lengthen(&mut self.pages, pages, || None);
         lengthen(&mut self.packed_counts, pages, || 0);

@@ -12,7 +12,7 @@ use crate::entities::{Allocator, Kinds};
 use crate::removals::Token;
 use crate::storage::{Queue, Resources, Storage};
 use crate::type_map::AnyMap;
-use crate::{Bundle, Commands, Component, Entity, EntityError, Mut};
+use crate::{Bundle, Commands, Component, Entity, EntityError, Mut, Tick};
 
 /// Entities, their components, and resources.
 ///
@@ -30,8 +30,8 @@ pub struct World {
     batch: Vec<(usize, u64)>,
     caches: AnyMap,
     pub(crate) identity: Token,
-    /// Rises whenever a snapshot replaces the world's contents.
-    pub(crate) restores: u64,
+    /// When a snapshot last replaced the world's contents.
+    pub(crate) restores: Tick,
 }
 
 impl World {
@@ -47,7 +47,7 @@ impl World {
             batch: Vec::new(),
             caches: AnyMap::default(),
             identity: Token::default(),
-            restores: 0,
+            restores: Tick::ZERO,
         }
     }
 

@@ -57,9 +57,9 @@ pub fn identity(world: &World) -> &Token {
     &world.identity
 }
 
-/// How often a snapshot has replaced this world's contents.
+/// When a snapshot last replaced this world's contents.
 #[inline(always)]
-pub fn restores(world: &World) -> u64 {
+pub fn restores(world: &World) -> Tick {
     world.restores
 }
 

@@ -7,12 +7,11 @@ use core::any::type_name;
 use core::fmt;
 use core::time::Duration;
 
-use ecs_core::__private::{Since, Token, identity, split};
-use ecs_core::{MissingResource, Tick, World};
+use ecs_core::__private::{Memory, Remember, Since, Token, identity, split};
+use ecs_core::{MissingResource, Readers, Tick, World};
 
 use super::param::{Param, Run, Sealed};
 use crate::access::Access;
-use crate::memory::{Memory, Remember};
 use crate::{AccessConflict, ParamError};
 
 /// Parameters that remember their last run, as a system's do, for use without a scheduler.
@@ -64,6 +63,13 @@ impl<P: Param> Prepared<P> {
     /// Makes the next run see the changes after `tick`, which may be any.
     pub fn set_last_run(&mut self, tick: Tick) {
         self.0.since = tick.into();
+    }
+}
+
+impl<P: Param> Readers for Prepared<P> {
+    fn visit(&mut self, world: &mut World, visit: &mut dyn FnMut(&str, &mut dyn Remember)) {
+        self.0.attach(world, type_name::<P>());
+        visit("Prepared", &mut self.0);
     }
 }
 

@@ -1,0 +1,189 @@
+//! One number for a world's state, and where two worlds differ.
+
+use alloc::collections::BTreeMap;
+use alloc::string::String;
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+use core::fmt;
+use core::hash::Hasher;
+
+use super::{SnapshotError, SnapshotRegistry, StateHasher, StatePart};
+use crate::events::Events;
+use crate::grid::BLOCK;
+use crate::{Component, Entity, FieldId, World};
+
+/// Something that is not the same in two worlds, from [`SnapshotRegistry::diff`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Difference {
+    /// What kind of thing it is.
+    pub part: StatePart,
+    /// Its registered or defined name. Empty for an entity.
+    pub name: String,
+    /// The entity, or the one that has the component.
+    pub entity: Option<Entity>,
+    /// Whether the first world has it, and whether the second does. For an entity that is alive in
+    /// neither, `entity` is the handle that only one of them would give its slot next.
+    pub present: [bool; 2],
+}
+
+/// Hands over the hash of each of a type's values in a world, with the entity that has it.
+pub(super) type HashValues = Arc<dyn Fn(&World, Each<'_>) -> Result<(), String> + Send + Sync>;
+
+type Each<'a> = &'a mut dyn FnMut(Option<Entity>, u64);
+
+/// What a hash is of.
+type Key<'a> = (StatePart, &'a str, Option<Entity>);
+
+impl SnapshotRegistry {
+    /// A hash of the entities, their generations, and the registered components, resources and
+    /// pending events. It reads all of them.
+    ///
+    /// It is the same in every run and on every platform, whatever the history of the world, its
+    /// ticks and the order of registration.
+    ///
+    /// # Errors
+    /// If the world holds a type that is not registered, or is registered without a hash.
+    pub fn hash(&self, world: &World) -> Result<u64, SnapshotError> {
+        // Groups are summed, since run-time components come in the order of their definition.
+        let (mut sum, mut group) = (0u64, None);
+        let mut hasher = StateHasher::new();
+        self.walk(world, &mut |(part, name, entity), hash| {
+            if group != Some((part, name)) {
+                sum = sum.wrapping_add(core::mem::take(&mut hasher).finish());
+                group = Some((part, name));
+                hasher.write_u8(part as u8);
+                hasher.write_counted(name.as_bytes());
+            }
+            let entity = entity.unwrap_or(Entity::DANGLING).to_bits();
+            hasher.write_u128(u128::from(entity) << 64 | u128::from(hash));
+        })?;
+        Ok(sum.wrapping_add(hasher.finish()))
+    }
+
+    /// All that makes the [hashes](Self::hash) of two worlds differ: entities first, then by part,
+    /// name and entity.
+    ///
+    /// ```
+    /// # use ecs_core::{EntityTag, SnapshotRegistry, World};
+    /// let (mut here, mut there) = (World::new(), World::new());
+    /// here.spawn((EntityTag(1),));
+    /// there.spawn((EntityTag(2),));
+    ///
+    /// let differences = SnapshotRegistry::new().diff(&here, &there)?;
+    /// assert_eq!(differences[0].to_string(), "the component `ecs.tag` of entity 0v0 differs");
+    /// # Ok::<(), ecs_core::SnapshotError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`hash`](Self::hash).
+    pub fn diff(&self, first: &World, second: &World) -> Result<Vec<Difference>, SnapshotError> {
+        let mut unequal = BTreeMap::<Key<'_>, [Option<u64>; 2]>::new();
+        self.walk(first, &mut |key, hash| unequal.entry(key).or_default()[0] = Some(hash))?;
+        self.walk(second, &mut |key, hash| unequal.entry(key).or_default()[1] = Some(hash))?;
+        unequal.retain(|_, [first, second]| first != second);
+
+        let differences = unequal.into_iter().map(|((part, name, entity), hashes)| {
+            let present =
+                hashes.map(|hash| hash.is_some_and(|hash| part != StatePart::Entity || hash == 1));
+            Difference { part, name: name.into(), entity, present }
+        });
+        let mut differences: Vec<_> = differences.collect();
+        // An empty slot is news only if no entity in it has been reported.
+        let slot = |it: &Difference| it.entity.filter(|_| it.part == StatePart::Entity);
+        let vacant = |it: &Difference| it.present == [false; 2];
+        let occupied = differences.iter().filter(|it| !vacant(it)).filter_map(slot);
+        let occupied: Vec<_> = occupied.map(Entity::index).collect();
+        differences.retain(|it| {
+            !vacant(it) || slot(it).is_none_or(|it| occupied.binary_search(&it.index()).is_err())
+        });
+        Ok(differences)
+    }
+
+    /// Shows the hash of every piece of state, those of one name side by side.
+    fn walk<'a>(
+        &'a self,
+        world: &'a World,
+        visit: &mut dyn FnMut(Key<'a>, u64),
+    ) -> Result<(), SnapshotError> {
+        self.check(world)?;
+        let (storage, slots) = (&world.storage, &world.storage.slots);
+        for block in 0..slots.blocks() {
+            for (at, &counter) in slots.counters(block).iter().enumerate() {
+                if counter != 0 {
+                    let entity = Entity::new(block * BLOCK + at, counter);
+                    visit((StatePart::Entity, "", Some(entity)), (counter & 1).into());
+                }
+            }
+        }
+        for (name, entry) in self.entries.iter().filter(|(_, entry)| !entry.ignored) {
+            if let Some(hash) = &entry.hash {
+                hash(world, &mut |entity, hash| visit((entry.part, name, entity), hash))
+                    .map_err(|message| SnapshotError::Serialize { name: name.clone(), message })?;
+            } else if entry.is_in(world) {
+                return Err(SnapshotError::NoHash { name: name.clone() });
+            }
+        }
+        for (component, column) in storage.columns().filter(|(_, column)| column.type_id.is_none())
+        {
+            for entity in column.presence().indices().map(|index| slots.entity(index)) {
+                let hash = (0..).zip(column.field_names()).fold(0u64, |sum, (index, name)| {
+                    let mut hasher = StateHasher::new();
+                    hasher.write_counted(name.as_bytes());
+                    hasher.write_f64(
+                        world.field(entity, FieldId { component, index }).unwrap_or(0.0),
+                    );
+                    sum.wrapping_add(hasher.finish())
+                });
+                visit((StatePart::Defined, &column.name, Some(entity)), hash);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Applies `hash` to the `T`s that a world holds as `part`.
+pub(super) fn hash_values<T: Component>(
+    part: StatePart,
+    hash: impl Fn(&T, &mut StateHasher) -> Result<(), String> + Send + Sync + 'static,
+) -> HashValues {
+    Arc::new(move |world, each| {
+        let mut digest = |entity, values: &[T]| {
+            let mut hasher = StateHasher::new();
+            values.iter().try_for_each(|value| hash(value, &mut hasher))?;
+            // Events that hash to nothing are still counted.
+            each(entity, hasher.finish().wrapping_add(values.len() as u64));
+            Ok(())
+        };
+        let one = core::slice::from_ref;
+        match part {
+            StatePart::Resource => {
+                world.resource().map_or(Ok(()), |value| digest(None, one(value)))
+            }
+            StatePart::Event => match world.resource::<Events<T>>().map(Events::pending) {
+                Ok([]) | Err(_) => Ok(()),
+                Ok(events) => digest(None, events),
+            },
+            _ => {
+                let mut values = world.storage.values();
+                values.try_for_each(|(entity, value)| digest(Some(entity), one(value)))
+            }
+        }
+    })
+}
+
+impl fmt::Display for Difference {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.part, self.entity) {
+            (StatePart::Entity, Some(entity)) => write!(f, "entity {entity}")?,
+            (part, Some(entity)) => write!(f, "the {part} `{}` of entity {entity}", self.name)?,
+            (part, None) => write!(f, "the {part} `{}`", self.name)?,
+        }
+        f.write_str(match self.present {
+            [true, true] => " differs",
+            [true, false] => " is only in the first world",
+            [false, true] => " is only in the second world",
+            [false, false] => " is next for its slot in only one world",
+        })
+    }
+}

@@ -1,0 +1,65 @@
+use alloc::string::String;
+
+use super::layout::VERSION;
+use crate::StatePart;
+
+/// Why a save could not be loaded. The world is as it was.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum LoadError {
+    /// The data is something else altogether.
+    #[error("this is not a save")]
+    NotASave,
+    /// The data ends too early.
+    #[error("the save is truncated")]
+    Truncated,
+    /// The data is damaged, or a value in it does not fit its type.
+    #[error("the save is corrupt: {cause}")]
+    Corrupt {
+        /// What is wrong, and where.
+        cause: String,
+    },
+    /// A later release wrote it.
+    #[error(
+        "the save has version {version}, which is newer than the {VERSION} that this release reads"
+    )]
+    Newer {
+        /// Its version.
+        version: u32,
+    },
+    /// It holds a type that the registry cannot load.
+    #[error("the save holds the {part} `{name}`, which is not registered to be saved")]
+    Unregistered {
+        /// Where it holds it.
+        part: StatePart,
+        /// The name under which it was saved.
+        name: String,
+    },
+    /// The function given to `saved_as` refused a value.
+    #[error("`{name}` could not be loaded: {cause}")]
+    Refused {
+        /// Its registered name.
+        name: String,
+        /// What the function gave as the cause.
+        cause: String,
+    },
+    /// Loading it would take more memory than the limit, or more entities than a world can hold.
+    #[error("the save is too large for the load limit of {limit} bytes")]
+    TooLarge {
+        /// The limit.
+        limit: usize,
+    },
+    /// The world has recorded commands, which may hold handles.
+    #[error("the world has commands that have not applied yet; call `World::flush` first")]
+    PendingCommands,
+}
+
+impl LoadError {
+    pub(super) fn corrupt(cause: impl Into<String>) -> Self {
+        Self::Corrupt { cause: cause.into() }
+    }
+}
+
+pub(super) fn ensure(holds: bool, cause: &str) -> Result<(), LoadError> {
+    if holds { Ok(()) } else { Err(LoadError::corrupt(cause)) }
+}
