@@ -28,6 +28,7 @@ extern crate alloc;
 #[cfg(any(feature = "std", test))]
 extern crate std;
 
+mod ages;
 mod block_masks;
 mod bundle;
 mod commands;

@@ -8,12 +8,12 @@
 //! Write guards do not stamp. They set bits in their block's [`Tally`], which becomes one stamp
 //! when the block is next written in a later tick.
 
-use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::cell::Cell;
 
 use crate::Tick;
-use crate::grid::{BLOCK, Bits, PAGE_BLOCKS, REGION_BLOCKS, bit, lengthen};
+use crate::ages::{Ages, Table};
+use crate::grid::{PAGE_BLOCKS, REGION_BLOCKS, bit, lengthen};
 use crate::storage::Writes;
 
 const REGION_PAGES: usize = REGION_BLOCKS / PAGE_BLOCKS;
@@ -27,9 +27,6 @@ pub enum Event {
     Added = 1,
 }
 
-/// Per entity, the tick of each [`Event`].
-type Ages = [[Tick; 2]; BLOCK];
-
 #[derive(Debug, Default)]
 pub(crate) struct Stamps {
     blocks: Vec<Stamp>,
@@ -37,8 +34,7 @@ pub(crate) struct Stamps {
     /// it, so it is only ever read through shared references while one may exist.
     tallies: Vec<Tally>,
     regions: Vec<Region>,
-    #[expect(clippy::vec_box, reason = "the boxes move to and from blocks")]
-    spare: Vec<Box<Ages>>,
+    ages: Ages,
 }
 
 #[derive(Debug, Default)]
@@ -46,9 +42,9 @@ struct Stamp {
     tick: Tick,
     /// Per event, the entities that it befell at `tick`.
     masks: [u64; 2],
-    /// The tick of everything not in `masks`; with `ages`, the latest such tick.
-    before: Tick,
-    ages: Option<Box<Ages>>,
+    /// How long before `tick` everything not in `masks` happened; with `ages`, at least that long.
+    gap: u32,
+    ages: Option<Table>,
 }
 
 /// The entities of a block that guards wrote at `tick`. If there are any, the block's stamp is no
@@ -101,7 +97,7 @@ impl Stamps {
             if self.tallies.get(block).is_some_and(|tally| tally.is_older(now)) {
                 self.settle(block, present);
             }
-            self.blocks[block].begin(bits, added, present, now, &mut self.spare);
+            self.blocks[block].begin(bits, added, present, now, &mut self.ages);
             self.regions[block / REGION_BLOCKS].summaries[0].note(bit(block), now);
         }
         let stamp = &mut self.blocks[block];
@@ -139,7 +135,7 @@ impl Stamps {
         if written != 0 {
             let stamp = &mut self.blocks[block];
             if stamp.tick != tick {
-                stamp.begin(written, 0, present, tick, &mut self.spare);
+                stamp.begin(written, 0, present, tick, &mut self.ages);
             }
             stamp.masks[0] |= written;
         }
@@ -156,7 +152,9 @@ impl Stamps {
     /// Lets go of the per-entity ticks of a block that has lost its last value.
     #[inline]
     pub(crate) fn emptied(&mut self, block: usize) {
-        self.spare.extend(self.blocks[block].ages.take());
+        if let Some(table) = self.blocks[block].ages.take() {
+            self.ages.give_back(table);
+        }
     }
 
     /// At least those blocks of `region` in which `event` happened after `since`.
@@ -183,10 +181,13 @@ impl Stamps {
         {
             newest |= if tally.tick.get() > since { tally.writes.marked.get() & among } else { 0 };
         }
-        if stamp.before <= since {
+        if stamp.before() <= since {
             return newest;
         }
-        newest | stamp.older(event, among & !newest, since)
+        match stamp.ages {
+            Some(table) => newest | self.ages.after(table, event as usize, among & !newest, since),
+            None => among,
+        }
     }
 }
 
@@ -208,9 +209,10 @@ impl Stamps {
             self.emptied(block);
         }
         let (to, from) = (&mut self.blocks[block], &source.blocks[block]);
-        (to.tick, to.masks, to.before) = (from.tick, from.masks, from.before);
-        if let Some(ages) = &from.ages {
-            **to.ages.get_or_insert_with(|| uniform_ages(Tick::ZERO, &mut self.spare)) = **ages;
+        (to.tick, to.masks, to.gap) = (from.tick, from.masks, from.gap);
+        if let Some(from) = from.ages {
+            let table = *to.ages.get_or_insert_with(|| self.ages.take(Tick::ZERO));
+            self.ages.copy(table, &source.ages, from);
         }
     }
 
@@ -227,51 +229,32 @@ impl Tally {
 }
 
 impl Stamp {
+    #[inline(always)]
+    fn before(&self) -> Tick {
+        Tick::new(self.tick.get() - u64::from(self.gap))
+    }
+
     /// Starts a new tick, in which at least the entities `changed` and `added` are about to be.
     #[inline(always)]
-    #[expect(clippy::vec_box, reason = "the boxes move to and from blocks")]
-    fn begin(
-        &mut self,
-        changed: u64,
-        added: u64,
-        present: u64,
-        now: Tick,
-        spare: &mut Vec<Box<Ages>>,
-    ) {
+    fn begin(&mut self, changed: u64, added: u64, present: u64, now: Tick, ages: &mut Ages) {
         let kept = [self.masks[0] & present & !changed, self.masks[1] & present & !added];
+        let (staying, mut before) = (present & !added, self.before());
         if kept[0] | kept[1] != 0 {
-            self.retire(kept, present & !added, spare);
+            if self.ages.is_none() && staying != kept[1] {
+                self.ages = Some(ages.take(before));
+            }
+            if let Some(table) = self.ages {
+                ages.set(table, 0, kept[0], self.tick);
+                ages.set(table, 1, kept[1], self.tick);
+            }
+            before = self.tick;
         }
+        self.gap = u32::try_from(now.get() - before.get()).unwrap_or_else(|_| {
+            if staying != 0 {
+                self.ages.get_or_insert_with(|| ages.take(before));
+            }
+            u32::MAX
+        });
         (self.tick, self.masks) = (now, [0; 2]);
     }
-
-    /// Moves the entities `kept` out of the newest masks. `staying` are those with a value that is
-    /// not being added now.
-    #[inline]
-    #[expect(clippy::vec_box, reason = "the boxes move to and from blocks")]
-    fn retire(&mut self, kept: [u64; 2], staying: u64, spare: &mut Vec<Box<Ages>>) {
-        if self.ages.is_none() && staying != kept[1] {
-            self.ages = Some(uniform_ages(self.before, spare));
-        }
-        if let Some(ages) = &mut self.ages {
-            for (event, mask) in kept.into_iter().enumerate() {
-                Bits(mask).for_each(|at| ages[at][event] = self.tick);
-            }
-        }
-        self.before = self.tick;
-    }
-
-    #[inline(never)]
-    fn older(&self, event: Event, among: u64, since: Tick) -> u64 {
-        let Some(ages) = &self.ages else { return among };
-        Bits(among).fold(0, |mask, at| mask | u64::from(ages[at][event as usize] > since) << at)
-    }
-}
-
-#[cold]
-#[expect(clippy::vec_box, reason = "the boxes move to and from blocks")]
-fn uniform_ages(tick: Tick, spare: &mut Vec<Box<Ages>>) -> Box<Ages> {
-    let mut ages = spare.pop().unwrap_or_else(|| Box::new([[tick; 2]; BLOCK]));
-    ages.fill([tick; 2]);
-    ages
 }
