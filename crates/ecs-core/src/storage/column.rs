@@ -356,11 +356,13 @@ impl Drop for Column {
             return;
         }
         self.inboxes = Inboxes::default();
-        // Last first, so that a packed block shifts nothing.
-        for block in (0..self.presence.words().len()).rev() {
-            while let Some(at) = self.presence.word(block).checked_ilog2() {
-                self.discard(Entity::new(block * BLOCK + at as usize, 1));
+        super::finish(self, |column| {
+            // Last first, so that a packed block shifts nothing.
+            for block in (0..column.presence.words().len()).rev() {
+                while let Some(at) = column.presence.word(block).checked_ilog2() {
+                    column.discard(Entity::new(block * BLOCK + at as usize, 1));
+                }
             }
-        }
+        });
     }
 }

@@ -239,3 +239,17 @@ impl Storage {
         ComponentId(self.columns.len() as u32 - 1)
     }
 }
+
+/// Calls `drain`, and once more if a value's drop panics in it, so that the rest are dropped as
+/// those of a `Vec` would be.
+fn finish<T>(values: &mut T, drain: fn(&mut T)) {
+    struct Retry<'a, T>(&'a mut T, fn(&mut T));
+    impl<T> Drop for Retry<'_, T> {
+        fn drop(&mut self) {
+            self.1(self.0);
+        }
+    }
+    let retry = Retry(values, drain);
+    drain(retry.0);
+    core::mem::forget(retry);
+}

@@ -5,6 +5,7 @@
 use alloc::vec::Vec;
 use core::mem::MaybeUninit;
 
+use super::finish;
 use crate::World;
 
 /// Moves a closure out of the buffer, and runs it on the world or else drops it.
@@ -91,6 +92,6 @@ impl Queue {
 
 impl Drop for Queue {
     fn drop(&mut self) {
-        self.clear();
+        finish(self, Self::clear);
     }
 }
