@@ -1,3 +1,12 @@
 //! Tests of the scheduler, and of the three ECS crates together.
 
+mod allocations;
+mod events;
+mod examples;
+mod failures;
+mod functions;
 mod random;
+mod scheduler;
+mod support;
+mod systems;
+mod time;

@@ -57,7 +57,7 @@ fn run(seed: u64, size: usize, steps: usize) {
             6..11 => with_model(&mut world, writes::write),
             11 => {
                 with_model(&mut world, |world, model| {
-                    structure::record(&mut world.commands(), model)
+                    structure::record(&mut world.commands(), model);
                 });
                 let skipped: Vec<_> = world.flush().collect();
                 check_skipped(&mut world, &skipped);

@@ -1,0 +1,8 @@
+//! Tests of entities, storage, commands and resources, through the public API.
+
+mod commands;
+mod components;
+mod entities;
+mod fields;
+mod panics;
+mod support;
