@@ -34,13 +34,11 @@ pub(super) struct Amounts<'a> {
     pub(super) dynamic: bool,
     /// Whether a modifier decays.
     pub(super) fades: bool,
-    /// Whether anything decays.
-    pub(super) decays: bool,
 }
 
 impl<'a> Amounts<'a> {
     pub(super) fn new(def: &'a EffectDef) -> Self {
-        Self { def, args: Vec::new(), dynamic: false, fades: false, decays: false }
+        Self { def, args: Vec::new(), dynamic: false, fades: false }
     }
 
     /// An amount with no stages.
@@ -136,7 +134,7 @@ impl<'a> Amounts<'a> {
         } else if purpose == Purpose::Change && self.def.period.is_none() {
             compiler.invalid(at, "a change can only decay from tick to tick; set a `period`");
         }
-        (self.dynamic, self.decays) = (true, true);
+        self.dynamic = true;
         self.fades |= purpose != Purpose::Change;
         Some(Stage::Decay(decay.shape.clone(), compiler.finite(decay.end, &at.field("end"))?))
     }

@@ -106,7 +106,7 @@ impl Build<'_> {
             }
         }
         self.check_stacking(def, at);
-        self.warn_of_fields(def, amounts.decays, at);
+        self.warn_of_fields(def, amounts.fades, at);
 
         Effect {
             id: EffectId(self.names.id(index)),
@@ -291,14 +291,14 @@ impl Build<'_> {
         }
     }
 
-    fn warn_of_fields(&mut self, def: &EffectDef, decays: bool, at: &RuleLocation) {
+    fn warn_of_fields(&mut self, def: &EffectDef, fades: bool, at: &RuleLocation) {
         let (instant, untimed) = (!def.lasts(), def.duration.is_none());
         let overflows = def.stacking.is_some_and(|stacking| stacking.overflow != Overflow::Refuse);
         for (unused, field, why) in [
             (def.stacking.is_some() && instant, "stacking", "the effect is instant"),
             (!def.suspended_by.is_empty() && instant, "suspended_by", "the effect is instant"),
             (def.tick_on_apply && def.period.is_none(), "tick_on_apply", "there is no `period`"),
-            (def.decay_step.is_some() && !decays, "decay_step", "nothing in the effect decays"),
+            (def.decay_step.is_some() && !fades, "decay_step", "no modifier decays"),
             (!def.on_expiry.is_empty() && untimed, "on_expiry", "there is no `duration`"),
             (!def.on_overflow.is_empty() && !overflows, "on_overflow", "no stack can overflow"),
         ] {

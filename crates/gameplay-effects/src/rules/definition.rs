@@ -63,7 +63,7 @@ impl EffectDef {
         period: into Amount,
         /// Whether it also ticks when first applied.
         tick_on_apply: plain bool,
-        /// The seconds between the steps in which its decays move. The default is 0.1.
+        /// The seconds between the steps in which its modifiers decay. The default is 0.1.
         decay_step: plain f64,
         /// Whether `source.` names keep the value that they had at application.
         capture: plain Capture,
