@@ -3,8 +3,15 @@
 #![no_std]
 #![forbid(unsafe_code)]
 
+#[cfg(feature = "save")]
+extern crate alloc;
+#[cfg(all(feature = "save", feature = "std"))]
+extern crate std;
+
 #[cfg(doctest)]
 mod manual;
+#[cfg(feature = "save")]
+pub mod save;
 
 /// Entities, components, queries and systems.
 pub mod ecs {

@@ -1,0 +1,143 @@
+//! Save files, in RON or a compact binary format, for a world or for any other serde value.
+//!
+//! ```
+//! use abilitykit::ecs::{LoadMode, SnapshotRegistry, World};
+//! use abilitykit::save::{self, Format};
+//!
+//! #[derive(Clone, serde::Serialize, serde::Deserialize)]
+//! struct Gold(u32);
+//!
+//! let mut registry = SnapshotRegistry::new();
+//! registry.component::<Gold>("gold")?.saved();
+//!
+//! let mut world = World::new();
+//! let hero = world.spawn((Gold(12),));
+//! let bytes = save::encode(&registry.save(&mut world, ())?, Format::Binary)?;
+//!
+//! let mut later = World::new();
+//! let report = save::load(&registry, &mut later, (), LoadMode::Replace, &bytes)?;
+//! assert!(report.losses().is_empty());
+//! assert_eq!(later.get::<Gold>(hero)?.0, 12);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod binary;
+#[cfg(feature = "std")]
+mod file;
+mod text;
+
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+use core::fmt::Display;
+use core::marker::PhantomData;
+
+use ecs_core::{LoadError, LoadMode, LoadReport, Readers, SnapshotRegistry, StagedLoad, World};
+use serde::{Deserialize, Deserializer, Serialize};
+
+#[cfg(feature = "std")]
+pub use file::{MAX_FILE_BYTES, read_file, write_file};
+
+/// The version of both frames. It rises with that of anything that this library puts in them, as
+/// the binary format cannot pass on a value's own complaint that it is newer.
+const VERSION: u32 = 1;
+
+/// How a save is written. Reading tells them apart by itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Format {
+    /// Text that can be read, compared and edited.
+    Ron,
+    /// postcard, behind a length and a checksum.
+    Binary,
+}
+
+/// A value could not be written in the format.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the save could not be written: {cause}")]
+pub struct EncodeError {
+    cause: String,
+}
+
+/// The bytes of a save of `value`: what [`SnapshotRegistry::save`] gives, or any other.
+///
+/// # Errors
+/// If a part of it refuses to be serialized, or needs what the format lacks.
+pub fn encode(value: &impl Serialize, format: Format) -> Result<Vec<u8>, EncodeError> {
+    let encoded = match format {
+        Format::Ron => text::encode(value).map_err(|error| error.to_string()),
+        Format::Binary => binary::encode(value).map_err(|error| error.to_string()),
+    };
+    encoded.map_err(|cause| EncodeError { cause })
+}
+
+/// Reads back a value other than a world, such as a save of the effects engine alone.
+///
+/// # Errors
+/// If the bytes are not a save of a `T`, or are truncated, corrupt or newer.
+pub fn decode<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, LoadError> {
+    read(bytes, PhantomData)
+}
+
+/// Loads a saved world into `world`, and lets `readers` take up where the saved ones left off.
+///
+/// # Errors
+/// If the bytes are not a save of a world, or are truncated, corrupt or newer, and as for
+/// [`SnapshotRegistry::stage`]. The world is then as it was.
+pub fn load(
+    registry: &SnapshotRegistry,
+    world: &mut World,
+    readers: impl Readers,
+    mode: LoadMode,
+    bytes: &[u8],
+) -> Result<LoadReport, LoadError> {
+    Ok(read(bytes, Stage { registry, world, mode })?.commit(readers))
+}
+
+fn read<'a, C: Contents<'a>>(bytes: &'a [u8], contents: C) -> Result<C::Value, LoadError> {
+    if binary::is_framed(bytes) {
+        binary::read(bytes, contents)
+    } else {
+        text::read(bytes, contents)
+    }
+}
+
+/// What reads the inside of a frame.
+trait Contents<'de> {
+    type Value;
+
+    fn read(self, data: impl Deserializer<'de>) -> Result<Self::Value, LoadError>;
+}
+
+impl<'de, T: Deserialize<'de>> Contents<'de> for PhantomData<T> {
+    type Value = T;
+
+    fn read(self, data: impl Deserializer<'de>) -> Result<T, LoadError> {
+        T::deserialize(data).map_err(corrupt)
+    }
+}
+
+struct Stage<'w> {
+    registry: &'w SnapshotRegistry,
+    world: &'w mut World,
+    mode: LoadMode,
+}
+
+impl<'de, 'w> Contents<'de> for Stage<'w> {
+    type Value = StagedLoad<'w>;
+
+    fn read(self, data: impl Deserializer<'de>) -> Result<StagedLoad<'w>, LoadError> {
+        self.registry.stage(self.world, self.mode, data)
+    }
+}
+
+fn corrupt(cause: impl Display) -> LoadError {
+    LoadError::Corrupt { cause: cause.to_string() }
+}
+
+fn check_version(version: u32) -> Result<(), LoadError> {
+    match version {
+        0 => Err(corrupt("no save has version 0")),
+        VERSION => Ok(()),
+        _ => Err(LoadError::Newer { version }),
+    }
+}
