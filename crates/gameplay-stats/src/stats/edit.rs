@@ -252,10 +252,7 @@ impl Stats {
     }
 
     #[inline(always)]
-    pub(super) fn insert_entry(&mut self, mut entry: Entry) {
-        if entry.op == Op::Override {
-            entry.flags |= Entry::OVERRIDE;
-        }
+    pub(super) fn insert_entry(&mut self, entry: Entry) {
         // Lists are short, and the entry is nearly always its stat's latest.
         match self.entries.iter().rposition(|other| other.key <= entry.key).map_or(0, |i| i + 1) {
             end if end == self.entries.len() => self.entries.push(entry),

@@ -40,8 +40,6 @@ impl Entry {
     pub(crate) const CONDITIONAL: u8 = 1 << 4;
     /// It has `for_tags`.
     pub(crate) const QUALIFIED: u8 = 1 << 5;
-    /// Its operator is `Override`.
-    pub(crate) const OVERRIDE: u8 = 1 << 7;
 
     #[inline]
     pub(crate) fn key(stat: u16, owner: u64) -> u64 {
@@ -76,8 +74,8 @@ impl Entry {
 pub(crate) enum Op {
     Add,
     Mul,
-    PercentAdd,
     Override,
+    PercentAdd,
 }
 
 impl Op {
@@ -129,48 +127,6 @@ impl ModifierView for Entry {
     #[inline]
     fn group(&self) -> Option<GroupId> {
         self.group
-    }
-}
-
-/// An entry that is known to be no `Override`. With only three operators to tell apart, the
-/// calculator's loop has no jump table.
-pub(crate) struct Arithmetic<'a>(pub(crate) &'a Entry);
-
-impl ModifierView for Arithmetic<'_> {
-    type Magnitude = f64;
-
-    #[inline]
-    fn op(&self) -> ModifierOp {
-        match self.0.op {
-            Op::Add => ModifierOp::Add,
-            Op::Mul => ModifierOp::Mul,
-            _ => ModifierOp::PercentAdd,
-        }
-    }
-
-    #[inline]
-    fn magnitude(&self) -> &f64 {
-        &self.0.value
-    }
-
-    #[inline]
-    fn stacks(&self) -> u32 {
-        self.0.stacks()
-    }
-
-    #[inline]
-    fn channel(&self) -> i32 {
-        self.0.channel()
-    }
-
-    #[inline]
-    fn priority(&self) -> i32 {
-        self.0.priority
-    }
-
-    #[inline]
-    fn group(&self) -> Option<GroupId> {
-        self.0.group
     }
 }
 

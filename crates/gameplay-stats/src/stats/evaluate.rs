@@ -2,11 +2,10 @@
 
 use modifiers_core::{
     BoolHandler, EnumHandler, Limits, Modifier, ModifierHandler, ModifierKey, ModifierOp,
-    RecordedModifier,
+    ModifierResult, RecordedModifier,
 };
 use smallvec::SmallVec;
 
-use super::entry::Arithmetic;
 use super::{Cell, Entry, Stats, Test};
 use crate::MaxChange;
 use crate::rules::{Inputs, Node, Role, Template};
@@ -26,7 +25,7 @@ pub(crate) enum Idle {
 pub(crate) type Overlay = SmallVec<[(u16, f64); 16]>;
 
 impl Stats {
-    /// The value of an attribute with constant bounds and fixed arithmetic modifiers, if all is finite.
+    /// The value of an attribute with constant bounds and fixed modifiers, if all is finite.
     #[inline(always)]
     pub(super) fn evaluate_plain(&self, cell: u16, node: &Node) -> Option<f64> {
         if !node.plain {
@@ -39,20 +38,20 @@ impl Stats {
             Some(constant) => constant + own,
             None => node.formula.evaluate(|cell| self.value(cell)) + own,
         };
-        let finite = |(value, faulty): Worked| (!faulty).then_some(value);
+        let rest = self.entries_from(cell);
+        let plain = rest
+            .iter()
+            .take_while(move |entry| entry.stat() == cell && entry.flags <= Entry::OF_EFFECT);
+        let accept = |result: Result<ModifierResult, _>| {
+            let result = result.ok().filter(|result| result.non_finite == 0)?;
+            let took_all = rest.get(result.count).is_none_or(|next| next.stat() != cell);
+            took_all.then_some(result.value)
+        };
         // Each call is compiled for what is known at it.
-        match self.entries_and_flags(cell) {
-            ([], _) if !node.limited => {
-                finite(worked(calculator.calculate(&[] as &[Entry], base, &())))
-            }
-            (_, flags) if flags > Entry::OF_EFFECT => None,
-            (entries, _) if !node.limited => {
-                finite(worked(calculator.calculate(entries.iter().map(Arithmetic), base, &())))
-            }
-            (entries, _) => {
-                let entries = entries.iter().map(Arithmetic);
-                finite(worked(calculator.calculate_within(entries, base, &(), &node.limits)))
-            }
+        match (rest, node.limited) {
+            ([], false) => accept(calculator.calculate(&[] as &[Entry], base, &())),
+            (_, false) => accept(calculator.calculate(plain, base, &())),
+            (_, true) => accept(calculator.calculate_within(plain, base, &(), &node.limits)),
         }
     }
 
@@ -136,28 +135,22 @@ impl Stats {
     }
 
     pub(crate) fn entries_of(&self, stat: u16) -> &[Entry] {
-        self.entries_and_flags(stat).0
+        let rest = self.entries_from(stat);
+        &rest[..rest.iter().take_while(|entry| entry.stat() == stat).count()]
     }
 
-    /// A stat's entries, and every flag that any of them has.
+    /// A stat's entries, and perhaps those of later stats after them.
     #[inline(always)]
-    fn entries_and_flags(&self, stat: u16) -> (&[Entry], u8) {
+    fn entries_from(&self, stat: u16) -> &[Entry] {
         if stat < 64 && self.modified >> stat & 1 == 0 {
-            return (&[], 0);
+            return &[];
         }
         let entries = &self.entries[..];
         let start = match entries.len() {
             ..=16 => entries.iter().position(|e| e.stat() >= stat).unwrap_or(entries.len()),
             _ => entries.partition_point(|entry| entry.stat() < stat),
         };
-        let (rest, mut flags) = (&entries[start..], 0);
-        for (count, entry) in rest.iter().enumerate() {
-            if entry.stat() != stat {
-                return (&rest[..count], flags);
-            }
-            flags |= entry.flags;
-        }
-        (rest, flags)
+        &entries[start..]
     }
 
     pub(crate) fn template(&self, entry: &Entry) -> Option<&Template> {
@@ -285,6 +278,6 @@ pub(crate) fn limits(node: &Node, read: &impl Fn(u16) -> f64) -> (Limits, bool) 
 /// Operators and groups were checked when each entry was made, so the calculator has no cause to
 /// fail. If it did, the stat would be reported like one that is not finite.
 #[inline]
-fn worked<E>(result: Result<modifiers_core::ModifierResult, E>) -> Worked {
+fn worked<E>(result: Result<ModifierResult, E>) -> Worked {
     result.map_or((0.0, true), |result| (result.value, result.non_finite > 0))
 }
