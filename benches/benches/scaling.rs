@@ -3,7 +3,9 @@
 
 use std::hint::black_box;
 
+use abilitykit::stats::Stats;
 use benches::compare::{Heap, heap, print_row, retained, start_table, times};
+use benches::stats::{chain, hero};
 use benches::world::{Burning, fighter, fighters, movement};
 
 #[global_allocator]
@@ -15,6 +17,7 @@ const REPEATS: usize = 100;
 fn main() {
     if start_table("scaling", ["Few", "Many"]) {
         entities();
+        stats();
     }
 }
 
@@ -44,4 +47,15 @@ fn entities() {
         "Replace one entity among 100 and 100,000 (ns)",
         replace.map(|time| time / REPEATS as f64),
     );
+}
+
+fn stats() {
+    let (hero, mut sizes) = (hero(), [1_000, 10_000]);
+    let memory = sizes.map(|size| retained(&HEAP, || vec![hero.clone(); size]).1);
+    print_row("Memory of 1,000 and 10,000 actors (B)", memory);
+    let build = times(&mut sizes, |size| drop(black_box(chain(*size))));
+    print_row("Build a chain of 1,000 and 10,000 attributes (ns)", build);
+    let mut actors = sizes.map(|size| Stats::new(&chain(size)));
+    let change = times(&mut actors, |actor| assert!(actor.change("a0", 1.0).is_ok()));
+    print_row("Change the first of them (ns)", change);
 }

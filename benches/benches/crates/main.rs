@@ -3,6 +3,7 @@
 mod ecs_core;
 mod ecs_query;
 mod ecs_schedule;
+mod gameplay_stats;
 mod modifiers_core;
 mod modifiers_magnitude;
 mod modifiers_strategy;
@@ -26,6 +27,7 @@ fn main() {
     modifiers_core::run(&mut criterion.benchmark_group("modifiers-core"));
     modifiers_magnitude::run(&mut criterion.benchmark_group("modifiers-magnitude"));
     modifiers_strategy::run(&mut criterion.benchmark_group("modifiers-strategy"));
+    gameplay_stats::run(&mut criterion.benchmark_group("gameplay-stats"));
     criterion.final_summary();
 }
 

@@ -8,5 +8,8 @@ mod magnitudes {}
 #[doc = include_str!("../../../docs/modifiers.md")]
 mod modifiers {}
 
+#[doc = include_str!("../../../docs/stats.md")]
+mod stats {}
+
 #[doc = include_str!("../../../docs/strategies.md")]
 mod strategies {}

@@ -90,6 +90,12 @@ impl Bits {
         *start = (count - 1).min(*start);
     }
 
+    /// What a copy has to allocate for.
+    #[inline]
+    fn high_in_use(&self) -> Option<&High> {
+        self.high.as_deref().filter(|high| high.first().is_some())
+    }
+
     #[inline]
     fn high(&self) -> &[u64] {
         self.high.as_ref().map_or(&[], |high| &high.words)
@@ -124,14 +130,14 @@ impl PartialEq for Bits {
 impl Clone for Bits {
     #[inline]
     fn clone(&self) -> Self {
-        Self { low: self.low, high: self.high.clone() }
+        Self { low: self.low, high: self.high_in_use().map(|high| Box::new(high.clone())) }
     }
 
     #[inline]
     fn clone_from(&mut self, source: &Self) {
         self.clear();
         self.low = source.low;
-        if let Some(high) = &source.high {
+        if let Some(high) = source.high_in_use() {
             self.high.get_or_insert_default().words.extend(&high.words);
         }
     }

@@ -244,6 +244,8 @@ impl fmt::Display for Explanation {
         write!(f, "{} = {}\n  {start} {}", self.stat, self.show(self.value), self.show(self.base))?;
         if let Some(formula) = &self.formula {
             write!(f, " = {formula}")?;
+        } else if self.offset != 0.0 {
+            write!(f, " = {}", number(self.base - self.offset))?;
         }
         if self.offset != 0.0 {
             write!(f, ", changed by {}", number(self.offset))?;

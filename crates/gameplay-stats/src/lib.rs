@@ -4,22 +4,39 @@
 //! actor's values under those rules: a field of a struct, or a component in any ECS.
 //!
 //! ```
-//! use gameplay_stats::{AttributeDef, PoolDef, StatModifier, StatRules, Stats};
+//! use gameplay_stats::{AttributeDef, MaxChange, PoolDef, StatModifier, StatRules, Stats};
 //!
 //! let rules = StatRules::builder()
 //!     .attribute("strength", AttributeDef::new().base(10))
 //!     .attribute("max_health", AttributeDef::new().base("100 + 20 * strength"))
-//!     .pool("health", PoolDef::new("max_health"))
+//!     .pool("health", PoolDef::new("max_health").on_max_change(MaxChange::KeepRatio))
 //!     .build()?;
 //!
 //! let mut hero = Stats::new(&rules);
+//! hero.change("health", -150.0)?;
 //! hero.add(StatModifier::add("strength", 5.0).source("belt"))?;
-//! assert_eq!((hero["max_health"], hero["health"]), (400.0, 300.0));
+//! assert_eq!((hero["health"], hero["max_health"]), (200.0, 400.0));
+//!
+//! let tooltip = hero.explain("strength")?.to_string();
+//! assert_eq!(tooltip, "strength = 15\n  base 10\n  +5 belt -> 15");
 //!
 //! hero.remove_source("belt");
-//! assert_eq!(hero["max_health"], 300.0);
+//! assert_eq!((hero["health"], hero["max_health"]), (150.0, 300.0));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | read in a hot loop | a handle from [`StatRules::stat`], wherever a name goes |
+//! | swap gear as one change | [`Stats::replace_source`], [`Stats::edit`] |
+//! | compare an item before it is worn | [`Stats::preview`] |
+//! | read "damage, for fire spells" | [`StatModifier::for_tags`], [`Stats::get_for`] |
+//! | save, load or change the rules | [`Stats::save`], [`Stats::load`], [`Stats::reload`] |
+//!
+//! Time, stacking and rules files are in `gameplay-effects`, which builds on this crate.
+//!
+//! The crate is `no_std` and needs `alloc`. The `serde` feature makes [`StatsSave`] and the handles
+//! serializable.
 
 #![no_std]
 #![forbid(unsafe_code)]

@@ -105,24 +105,25 @@ pub enum StatValue<'a> {
     Variant(&'a str),
 }
 
-impl From<f64> for StatValue<'_> {
-    #[inline]
-    fn from(number: f64) -> Self {
-        Self::Number(number)
-    }
+macro_rules! number_from {
+    ($($type:ty),+) => {$(
+        impl From<$type> for StatValue<'_> {
+            #[inline]
+            fn from(number: $type) -> Self {
+                Self::Number(number.into())
+            }
+        }
+
+        impl From<&$type> for StatValue<'_> {
+            #[inline]
+            fn from(number: &$type) -> Self {
+                (*number).into()
+            }
+        }
+    )+};
 }
 
-impl From<i32> for StatValue<'_> {
-    fn from(number: i32) -> Self {
-        Self::Number(number.into())
-    }
-}
-
-impl From<bool> for StatValue<'_> {
-    fn from(flag: bool) -> Self {
-        Self::Number(flag.into())
-    }
-}
+number_from!(f64, f32, i32, u32, bool);
 
 impl<'a> From<&'a str> for StatValue<'a> {
     fn from(variant: &'a str) -> Self {

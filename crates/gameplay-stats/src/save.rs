@@ -20,6 +20,14 @@ pub struct StatsSave {
     stats: SavedStats,
 }
 
+impl StatsSave {
+    /// The version that this release writes, and the newest that it reads.
+    ///
+    /// A save starts with its version, as a `u32`. A newer one fails to deserialize with a message
+    /// that says so; under a format that drops messages, such as postcard, read that number to tell.
+    pub const VERSION: u32 = 1;
+}
+
 /// Why a save could not be loaded. The game is as it was.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -63,7 +71,7 @@ pub struct Version;
 #[cfg(feature = "serde")]
 impl serde::Serialize for Version {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_u32(1)
+        serializer.serialize_u32(StatsSave::VERSION)
     }
 }
 
@@ -71,10 +79,11 @@ impl serde::Serialize for Version {
 impl<'de> serde::Deserialize<'de> for Version {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         match u32::deserialize(deserializer)? {
-            1 => Ok(Self),
+            StatsSave::VERSION => Ok(Self),
             0 => Err(serde::de::Error::custom("no save has version 0")),
             newer => Err(serde::de::Error::custom(format_args!(
-                "the save has version {newer}, which is newer than the 1 that this release reads"
+                "the save has version {newer}, which is newer than the {} that this release reads",
+                StatsSave::VERSION
             ))),
         }
     }

@@ -28,7 +28,8 @@ macro_rules! amount_from {
     )+};
 }
 
-amount_from!(f64 => Number, i32 => Number, bool => Number, &str => Formula, String => Formula);
+amount_from!(f64 => Number, f32 => Number, i32 => Number, u32 => Number, bool => Number);
+amount_from!(&str => Formula, String => Formula, &String => Formula);
 
 /// A number that modifiers act on.
 #[derive(Clone, Debug, Default, PartialEq)]

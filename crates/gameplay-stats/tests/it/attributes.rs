@@ -160,3 +160,12 @@ fn actors_share_rules_and_nothing_else_and_cross_threads() {
     std::thread::scope(|scope| drop(scope.spawn(|| hero.add(M::add("x", twin["x"])))));
     assert_eq!((hero["x"], twin["x"], orc["x"]), (2.0, 1.0, 1.0));
 }
+
+#[test]
+fn numbers_and_tables_are_taken_as_a_game_holds_them() {
+    let rules = with_x(base(1_u32)).attribute("y", base(0.5_f32)).attribute("z", base(0.1));
+    let table = std::collections::BTreeMap::from([("x".to_owned(), 12.0)]);
+    let mut hero = Stats::with_bases(&rules.build().unwrap(), &table).unwrap();
+    hero.add(M::override_with("y", 2.5_f32)).unwrap();
+    assert_eq!((hero["x"], hero["y"], hero["z"]), (12.0, 2.5, 0.1));
+}

@@ -78,7 +78,7 @@ fn overrides_channels_and_bounds_are_shown() {
     hero.add(M::mul("x", 2.0).channel(1)).unwrap();
     let lines = [
         "x = 50",
-        "base 12, changed by 2",
+        "base 12 = 10, changed by 2",
         "set to 30 curse -> 30",
         "+5 ring (not counted: overridden)",
         "+1 (channel 1, not counted: blocked by calm)",

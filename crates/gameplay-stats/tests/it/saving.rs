@@ -94,6 +94,7 @@ fn a_newer_save_is_refused_as_newer() {
     let error = refusal(ron::from_str::<StatsSave>("(version: 2, future: [])"));
     assert!(error.contains("has version 2, which is newer than the 1"), "{error}");
     assert!(load_binary(&[&[2], &BINARY[1..]].concat()).is_err());
+    assert_eq!(postcard::from_bytes(BINARY), Ok(StatsSave::VERSION));
 }
 
 #[test]
