@@ -135,10 +135,10 @@ fn a_cut_save_is_always_refused() {
 
 #[test]
 fn a_flipped_bit_is_refused_or_gives_a_sound_actor() {
+    type Loader = fn(&[u8]) -> Result<Stats, String>;
     let (mut refused, mut loaded) = (0, 0);
     let from_text = |bytes: &[u8]| load_text(&String::from_utf8_lossy(bytes));
-    let formats: [(_, &dyn Fn(&[u8]) -> _); 2] =
-        [(BINARY, &load_binary), (TEXT.as_bytes(), &from_text)];
+    let formats: [(_, Loader); 2] = [(BINARY, load_binary), (TEXT.as_bytes(), from_text)];
     for (save, load) in formats {
         for bit in 0..save.len() * 8 {
             let mut bytes = save.to_vec();

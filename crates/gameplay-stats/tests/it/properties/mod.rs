@@ -218,7 +218,7 @@ fn write(
         }
         Write::Tag(tag, true) => assert_eq!(edit.add_tag(TAGS[tag]), Ok(model.tags.insert(tag))),
         Write::Tag(tag, false) => {
-            assert_eq!(edit.remove_tag(TAGS[tag]), Ok(model.tags.remove(&tag)))
+            assert_eq!(edit.remove_tag(TAGS[tag]), Ok(model.tags.remove(&tag)));
         }
     }
 }
