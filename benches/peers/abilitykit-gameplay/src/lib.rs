@@ -1,9 +1,13 @@
 //! abilitykit's modifiers, stats and effects, through their public API.
 
 mod calculator;
+mod effects;
 mod stats;
 
+use workloads::gameplay::Campaign;
 use workloads::{Idiom, Job, idiom};
+
+use effects::Battle;
 
 /// The ways in which abilitykit can do `job`.
 pub fn idioms(job: Job) -> Vec<Idiom> {
@@ -14,6 +18,12 @@ pub fn idioms(job: Job) -> Vec<Idiom> {
         Job::StatToggle { geared } => idiom("handle", move || stats::toggle(geared)),
         Job::ActorCreate => idiom("new", stats::create),
         Job::ActorMemory => idiom("stats", stats::memory),
+        Job::Effects { churn } => {
+            return vec![
+                idiom("no events", move || Battle::<false>::trial(churn)),
+                idiom("events drained", move || Battle::<true>::trial(churn)),
+            ];
+        }
         _ => return Vec::new(),
     }]
 }
