@@ -17,7 +17,7 @@ pub(crate) use effect::{Arg, ArgKind, Effect, Span};
 use gameplay_stats::internals::{Bits, Names, RawId};
 use gameplay_stats::{
     Amount, AttributeDef, EnumDef, GroupRule, NameOrId, PoolDef, RuleErrors, RuleIssue, StatRules,
-    StatRulesBuilder, UnknownName, name_handle,
+    StatRulesBuilder, Tag, UnknownName, name_handle,
 };
 use modifiers_strategy::{StrategyExecutor, StrategyRegistry};
 pub use parts::{ChangeDef, CooldownDef, CostDef, DecayDef, ModifierDef, StageDef};
@@ -83,6 +83,24 @@ impl Rules {
     /// Every effect with its name, in the order of definition.
     pub fn effects(&self) -> impl ExactSizeIterator<Item = (EffectId, &str)> {
         (0..self.0.names.count()).map(|index| (self.0.effect(index).id, self.0.names.name(index)))
+    }
+
+    /// The effects that have this tag, or one below it, among their `tags`, in the order of
+    /// definition. With it, a game can find its items or abilities without naming each.
+    ///
+    /// # Errors
+    /// If the rules neither declare nor mention the tag.
+    pub fn effects_tagged<'a>(
+        &self,
+        tag: impl Into<NameOrId<'a, Tag>>,
+    ) -> Result<impl Iterator<Item = EffectId>, UnknownName> {
+        let tag = self.0.stats.tag_names().resolve(tag.into())?;
+        Ok(self
+            .0
+            .effects
+            .iter()
+            .filter(move |effect| effect.has_any(&[tag]))
+            .map(|effect| effect.id))
     }
 
     /// An effect's name, if these rules have it.
