@@ -1,4 +1,32 @@
 //! The gameplay core for Rust games: an ECS, and exact, data-driven stats and effects.
+//!
+//! Designers write rules in RON, an entity keeps its stats in an [`Actor`](effects::Actor), and
+//! systems apply effects through [`Gameplay`]:
+//!
+#![cfg_attr(
+    feature = "ron",
+    doc = concat!("```\n", include_str!("../examples/quickstart.rs"), "```")
+)]
+//!
+//! | Module | Holds |
+//! |---|---|
+//! | [`prelude`] | what most games use of the others |
+//! | [`ecs`] | entities, components, queries, systems, checkpoints and state hashes |
+//! | [`stats`] | one actor's attributes and pools |
+//! | [`effects`] | timed, periodic and stacking effects, costs, cooldowns and rules files |
+//! | [`modifiers`] | the calculator beneath stats, with formulas, curves and strategies |
+//!
+//! # Features
+//!
+//! All are on by default, and each only adds. With none, the crate needs only `core` and `alloc`.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `std` | files on disk, and the timing of systems |
+//! | `serde` | `Serialize` and `Deserialize` for the data types |
+//! | `ron` | rules and scenarios from RON |
+//! | `save` | the module `save`: save files, in RON and in a compact binary format |
+//! | `rayon` | `Query::par_for_each` |
 
 #![no_std]
 #![forbid(unsafe_code)]
@@ -8,16 +36,32 @@ extern crate alloc;
 #[cfg(all(feature = "save", feature = "std"))]
 extern crate std;
 
+mod gameplay;
 #[cfg(doctest)]
 mod manual;
 #[cfg(feature = "save")]
 pub mod save;
+
+pub use gameplay::{Gameplay, GameplayEvent};
+#[doc(inline)]
+pub use gameplay_effects as effects;
 
 /// Entities, components, queries and systems.
 pub mod ecs {
     pub use ecs_core::*;
     pub use ecs_query::*;
     pub use ecs_schedule::*;
+
+    #[expect(hidden_glob_reexports, reason = "it keeps those crates' insides out of the facade")]
+    mod __private {}
+}
+
+/// One actor's attributes and pools, as a plain value that is never stale.
+pub mod stats {
+    pub use gameplay_stats::*;
+
+    #[expect(hidden_glob_reexports, reason = "it keeps that crate's insides out of the facade")]
+    mod internals {}
 }
 
 /// The modifier calculator, magnitudes and strategies.
@@ -27,5 +71,20 @@ pub mod modifiers {
     pub use modifiers_strategy::*;
 }
 
-pub use gameplay_effects as effects;
-pub use gameplay_stats as stats;
+/// What most games use: `use abilitykit::prelude::*;`.
+pub mod prelude {
+    #[doc(no_inline)]
+    pub use crate::ecs::{
+        Added, Bundle, Changed, Commands, Dt, Entity, EventReader, EventWriter, FixedStep, Or,
+        Phase, Query, Removed, Res, ResMut, Scheduler, SystemResult, With, Without, World,
+        WorldEvents, WorldQueries,
+    };
+    #[doc(no_inline)]
+    pub use crate::effects::{
+        Actor, Application, EffectId, Effects, EventKind, Outcome, Refusal, Rules,
+    };
+    #[doc(no_inline)]
+    pub use crate::stats::{StatId, StatModifier, Stats, Tag};
+    #[doc(no_inline)]
+    pub use crate::{Gameplay, GameplayEvent};
+}

@@ -1,0 +1,36 @@
+//! A query as the engine's host.
+
+use core::ops::Deref;
+
+use ecs_core::{Entity, Mut};
+use ecs_query::Query;
+use gameplay_effects::{Actor, Host};
+
+#[derive(Debug)]
+pub(super) struct Actors<'w>(pub(super) Query<'w, &'static mut Actor>);
+
+impl Host for Actors<'_> {
+    type Id = Entity;
+
+    #[inline]
+    fn actor(&self, id: Entity) -> Option<impl Deref<Target = Actor>> {
+        self.0.get(id).ok()
+    }
+
+    /// Checkpoints see this write, and change filters do not.
+    #[inline]
+    fn actor_mut(&mut self, id: Entity) -> Option<&mut Actor> {
+        self.0.get_mut(id).ok().map(Mut::into_unmarked)
+    }
+
+    fn ids(&self) -> impl IntoIterator<Item = Entity> {
+        self.0.entities()
+    }
+
+    #[inline]
+    fn changed(&mut self, id: Entity) {
+        if let Ok(mut actor) = self.0.get_mut(id) {
+            actor.mark_changed();
+        }
+    }
+}

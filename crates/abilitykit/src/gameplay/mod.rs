@@ -1,0 +1,113 @@
+//! Joins the effects engine to the ECS.
+
+mod calls;
+mod host;
+mod systems;
+
+use core::ops::Deref;
+
+use ecs_core::{Entity, EntityError, World};
+use ecs_query::__private::{Derived, Run};
+use ecs_query::{ParamError, Query, ResMut, StatelessParam, WorldQueries};
+use gameplay_effects::{Actor, Effects, Event, Host};
+use host::Actors;
+
+/// What happened to an actor of a world. Systems read these with an
+/// [`EventReader`](crate::ecs::EventReader).
+pub type GameplayEvent = Event<Entity>;
+
+/// A parameter that applies effects to the entities that have an [`Actor`], and writes to their
+/// stats. Call [`install`](Self::install) first.
+///
+/// It is the world's [`Effects`] together with all of its actors, and has the engine's methods
+/// without their `host` argument. `Changed<Actor>` finds the actors on which a value, tag or state
+/// has moved, and not those that a call left as they were.
+///
+/// ```
+/// use abilitykit::effects::EffectDef;
+/// use abilitykit::prelude::*;
+///
+/// struct InWater;
+///
+/// fn soak(swimmers: Query<Entity, Added<InWater>>, mut gameplay: Gameplay) -> SystemResult {
+///     for swimmer in &swimmers {
+///         gameplay.apply(Application::new("wet", swimmer))?;
+///     }
+///     Ok(())
+/// }
+///
+/// let rules = Rules::builder().effect("wet", EffectDef::new().duration(10)).build()?;
+/// let (mut world, mut scheduler) = (World::new(), Scheduler::new());
+/// Gameplay::install(&mut world, &mut scheduler, &rules)?;
+/// scheduler.add(Phase::Update, soak)?;
+///
+/// let otter = world.spawn((Actor::new(&rules), InWater));
+/// scheduler.update(&mut world, Default::default())?;
+/// assert_eq!(Gameplay::of(&mut world)?.active(otter).len(), 1);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// It borrows every actor, so a system that has it cannot also have a query on `&Actor` or
+/// `Changed<Actor>`: it reads through [`actor`](Self::actor), and hears of changes as
+/// [`GameplayEvent`]s. A system that only reads can take `Query<&Actor>` and `Res<Effects<Entity>>`.
+#[derive(Debug)]
+pub struct Gameplay<'w> {
+    effects: &'w mut Effects<Entity>,
+    actors: Actors<'w>,
+}
+
+impl<'w> Gameplay<'w> {
+    /// Borrows it from a world, outside a function system.
+    ///
+    /// # Errors
+    /// If it was not [installed](Self::install) in this world.
+    pub fn of(world: &'w mut World) -> Result<Self, ParamError> {
+        world.params::<Gameplay<'static>>()
+    }
+
+    /// An entity's actor, whose stats read as `actor["health"]`.
+    ///
+    /// # Errors
+    /// If the entity is dead, or has none.
+    #[inline]
+    pub fn actor(&self, entity: Entity) -> Result<&Actor, EntityError> {
+        self.actors.0.get(entity)
+    }
+
+    /// The engine and its host, for code that is written for any host.
+    #[inline]
+    pub fn split(&mut self) -> (&mut Effects<Entity>, &mut impl Host<Id = Entity>) {
+        (self.effects, &mut self.actors)
+    }
+}
+
+/// For what needs no actor: [`active`](Effects::active), [`cooldown_left`](Effects::cooldown_left),
+/// [`rules`](Effects::rules), [`now`](Effects::now).
+impl Deref for Gameplay<'_> {
+    type Target = Effects<Entity>;
+
+    #[inline]
+    fn deref(&self) -> &Effects<Entity> {
+        self.effects
+    }
+}
+
+impl StatelessParam for Gameplay<'_> {}
+
+#[doc(hidden)]
+impl Derived for Gameplay<'_> {
+    type Base = (ResMut<'static, Effects<Entity>>, Query<'static, &'static mut Actor>);
+    type State = ();
+    type Item<'w> = Gameplay<'w>;
+
+    fn init(_: &mut World, _: &str) {}
+
+    #[inline]
+    fn derive<'w>(
+        (): &'w mut (),
+        (effects, actors): (ResMut<'w, Effects<Entity>>, Query<'w, &'static mut Actor>),
+        _: &Run,
+    ) -> Gameplay<'w> {
+        Gameplay { effects: effects.into_inner(), actors: Actors(actors) }
+    }
+}

@@ -1,0 +1,4 @@
+//! The facade's tests.
+
+#[cfg(feature = "ron")]
+mod gameplay;
