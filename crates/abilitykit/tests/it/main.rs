@@ -2,3 +2,5 @@
 
 #[cfg(feature = "ron")]
 mod gameplay;
+#[cfg(all(feature = "save", feature = "std", feature = "ron"))]
+mod save;

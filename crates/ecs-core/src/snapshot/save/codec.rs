@@ -228,11 +228,12 @@ impl<T: Component, F: Form<T>> Coded<T, F> {
 
     fn stage_component(
         &self,
-        (index, saved): (u32, F::Saved),
+        slot: usize,
+        saved: F::Saved,
         loading: &mut Loading<'_>,
         watch: &Watch,
     ) -> Result<(), LoadError> {
-        let (slot, value) = (loading.entity(index)?.slot(), self.load(saved, loading)?);
+        let value = self.load(saved, loading)?;
         let storage = &mut loading.staged.storage;
         let id = storage.register::<T>();
         let was_direct = storage.column(id).values().is_direct(slot / PAGE);
@@ -274,8 +275,10 @@ impl<'de, T: Component, F: Form<T>> Visitor<'de> for ReadColumn<'_, '_, T, F> {
     fn visit_map<A: MapAccess<'de>>(self, mut values: A) -> Result<(), A::Error> {
         let Self(coded, loading, watch) = self;
         watch.lift(loading.charge_columns(watch, 1))?;
-        while let Some(entry) = values.next_entry_seed(PhantomData, watch.seed())? {
-            watch.lift(coded.stage_component(entry, loading, watch))?;
+        while let Some(index) = values.next_key()? {
+            let slot = watch.lift(loading.entity(index))?.slot();
+            let saved = values.next_value_seed(watch.seed())?;
+            watch.lift(coded.stage_component(slot, saved, loading, watch))?;
         }
         Ok(())
     }

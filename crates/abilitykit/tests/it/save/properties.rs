@@ -1,0 +1,174 @@
+//! Random games, interrupted at random, against the same games played straight.
+
+use std::collections::BTreeMap;
+
+use abilitykit::ecs::*;
+use proptest::collection::vec;
+use proptest::prelude::*;
+
+use super::FORMATS;
+use super::game::{Game, Health};
+
+const RING: usize = 6;
+
+/// What happens before a frame. Each leaves the game where it was.
+#[derive(Clone, Debug)]
+enum Detour {
+    None,
+    /// Plays wrong inputs, goes back this many frames further, and replays them.
+    Mispredict(Vec<u64>, usize),
+    /// Jumps to a past frame, plays on from there, and jumps forward again.
+    Sideways(Vec<u64>, usize),
+    /// Saves, plays wrong inputs, and loads.
+    Reload(Vec<u64>, usize),
+    /// Saves, and loads into a new game.
+    Restart(usize),
+    /// Merges its own save in, and rolls that back.
+    Merge(usize),
+}
+
+fn detour() -> impl Strategy<Value = Detour> {
+    let wrong = || vec(any::<u64>(), 0..4);
+    prop_oneof![
+        6 => Just(Detour::None),
+        4 => (wrong(), 0..RING).prop_map(|(wrong, back)| Detour::Mispredict(wrong, back)),
+        2 => (wrong(), 0..RING).prop_map(|(wrong, back)| Detour::Sideways(wrong, back)),
+        1 => (wrong(), 0..2usize).prop_map(|(wrong, format)| Detour::Reload(wrong, format)),
+        1 => (0..2usize).prop_map(Detour::Restart),
+        1 => (0..2usize).prop_map(Detour::Merge),
+    ]
+}
+
+type Healths = Query<'static, (Entity, &'static Health), Changed<Health>>;
+
+/// A reader that is never rolled back, and keeps a copy of the healths from its notices alone.
+struct Spectator {
+    notices: Prepared<(Healths, Removed<'static, Health>)>,
+    healths: BTreeMap<Entity, Health>,
+}
+
+impl Spectator {
+    fn new(world: &mut World) -> Self {
+        Self { notices: Prepared::new(world).unwrap(), healths: BTreeMap::new() }
+    }
+
+    fn check(&mut self, world: &mut World) {
+        let (changed, mut removed) = self.notices.params(world).unwrap();
+        for entity in removed.read() {
+            self.healths.remove(&entity);
+        }
+        self.healths.extend(changed.iter().map(|(entity, health)| (entity, *health)));
+        let actual = world.query::<(Entity, &Health)>();
+        assert!(actual.iter().eq(self.healths.iter().map(|(entity, health)| (*entity, health))));
+    }
+}
+
+struct Run {
+    game: Game,
+    ring: CheckpointRing,
+    aside: Checkpoint,
+    spectator: Spectator,
+}
+
+impl Run {
+    fn new(crowd: usize) -> Self {
+        let mut game = Game::new(crowd);
+        let spectator = Spectator::new(&mut game.world);
+        Self { game, ring: CheckpointRing::new(RING), aside: Checkpoint::new(), spectator }
+    }
+
+    fn capture(&mut self, frame: usize) {
+        let Game { registry, world, scheduler, .. } = &mut self.game;
+        self.ring.capture(frame as u64, registry, world, scheduler).unwrap();
+    }
+
+    /// Goes back as near to `wanted` as the ring allows, and returns the frame.
+    fn restore(&mut self, wanted: usize) -> usize {
+        let frame = (wanted..).find(|&frame| self.ring.contains(frame as u64)).unwrap();
+        let Game { registry, world, scheduler, .. } = &mut self.game;
+        self.ring.restore(frame as u64, registry, world, scheduler).unwrap();
+        frame
+    }
+
+    fn play(&mut self, inputs: &[u64]) {
+        for &input in inputs {
+            self.game.play(input);
+            if input % 3 == 0 {
+                self.spectator.check(&mut self.game.world);
+            }
+        }
+    }
+
+    /// `inputs` are those played so far, and `hashes` the states before each and after the last.
+    fn take(&mut self, detour: &Detour, crowd: usize, inputs: &[u64], hashes: &[u64]) {
+        let now = inputs.len();
+        match detour {
+            Detour::None => {}
+            Detour::Mispredict(wrong, back) => {
+                self.play(wrong);
+                for frame in self.restore(now.saturating_sub(*back))..now {
+                    assert_eq!(self.game.hash(), hashes[frame], "replaying frame {frame}");
+                    self.play(&inputs[frame..=frame]);
+                    self.capture(frame + 1);
+                }
+            }
+            Detour::Sideways(wrong, back) => {
+                let Game { registry, world, scheduler, .. } = &mut self.game;
+                self.aside.capture(registry, world, scheduler).unwrap();
+                self.restore(now.saturating_sub(*back));
+                self.play(wrong);
+                let Game { registry, world, scheduler, .. } = &mut self.game;
+                self.aside.restore(registry, world, scheduler).unwrap();
+            }
+            Detour::Reload(wrong, format) => {
+                let bytes = self.game.save(FORMATS[*format]);
+                self.play(wrong);
+                assert_eq!(self.game.load(LoadMode::Replace, &bytes).unwrap().losses(), []);
+            }
+            Detour::Restart(format) => {
+                let bytes = self.game.save(FORMATS[*format]);
+                *self = Self::new(crowd);
+                assert_eq!(self.game.load(LoadMode::Replace, &bytes).unwrap().losses(), []);
+            }
+            Detour::Merge(format) => {
+                let (bytes, before) = (self.game.save(FORMATS[*format]), self.game.world.len());
+                let merged = self.game.load(LoadMode::Merge, &bytes).unwrap().entities().len();
+                assert_eq!((merged, self.game.world.len()), (before, 2 * before));
+                self.play(&[3]);
+                self.restore(now);
+            }
+        }
+    }
+}
+
+fn check(crowd: usize, frames: Vec<(u64, Detour)>) {
+    let inputs: Vec<_> = frames.iter().map(|(input, _)| *input).collect();
+    let (mut straight, mut run) = (Game::new(crowd), Run::new(crowd));
+    let mut hashes = vec![straight.hash()];
+    for (frame, (input, detour)) in frames.iter().enumerate() {
+        run.capture(frame);
+        run.take(detour, crowd, &inputs[..frame], &hashes);
+        assert_eq!(run.game.hash(), hashes[frame], "after the detour of frame {frame}");
+        straight.play(*input);
+        run.play(&[*input]);
+        hashes.push(straight.hash());
+    }
+    assert_eq!(straight.registry.diff(&straight.world, &run.game.world).unwrap(), []);
+    run.spectator.check(&mut run.game.world);
+}
+
+proptest! {
+    #[test]
+    fn detours_change_nothing_in_a_small_game(frames in vec((any::<u64>(), detour()), 1..40)) {
+        check(40, frames);
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 12, max_shrink_iters: 100, ..Default::default() })]
+
+    #[test]
+    fn detours_change_nothing_in_a_game_of_many_pages(frames in vec((any::<u64>(), detour()), 20)) {
+        check(4000, frames);
+    }
+}
