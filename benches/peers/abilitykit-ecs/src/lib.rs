@@ -1,6 +1,7 @@
 //! abilitykit's ECS, through its public API. Change tracking is always on.
 
 mod iteration;
+mod rollback;
 mod structure;
 mod systems;
 
@@ -10,6 +11,7 @@ use workloads::ecs::*;
 use workloads::{Idiom, Job, digest, idiom, trial};
 
 use iteration::*;
+use rollback::*;
 use structure::*;
 use systems::*;
 
@@ -52,6 +54,7 @@ pub fn idioms(job: Job) -> Vec<Idiom> {
         Job::RandomGet => vec![idiom("Query::get", random_get)],
         Job::IdleSystems => vec![idiom("Scheduler", idle_systems)],
         Job::Parallel => vec![idiom("2 threads", parallel)],
+        Job::Rollback => vec![idiom("Checkpoint", rollback)],
         _ => Vec::new(),
     }
 }
