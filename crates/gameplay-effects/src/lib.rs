@@ -17,6 +17,8 @@ mod host;
 mod load;
 mod rules;
 mod save;
+#[cfg(feature = "ron")]
+mod scenario;
 mod time;
 
 pub use actor::Actor;
@@ -32,3 +34,5 @@ pub use rules::{
     ModifierDef, Overflow, Refresh, Rules, RulesBuilder, StackBy, StackingDef, StageDef,
 };
 pub use save::{EffectsSave, LoadReport};
+#[cfg(feature = "ron")]
+pub use scenario::{Playback, Scenario};

@@ -109,6 +109,8 @@ pub enum NameKind {
     Effect,
     /// A value that the caller sets on applying an effect.
     CallerValue,
+    /// An actor of a scenario.
+    Actor,
     /// A cooldown.
     Cooldown,
 }
@@ -125,6 +127,7 @@ impl fmt::Display for NameKind {
             Self::Group => "group",
             Self::Tag => "tag",
             Self::Effect => "effect",
+            Self::Actor => "actor",
             Self::CallerValue => "set-by-caller value",
             Self::Cooldown => "cooldown",
         })

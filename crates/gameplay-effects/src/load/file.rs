@@ -14,8 +14,9 @@ use super::files::{Files, Supplied};
 use super::include::Walk;
 use super::problem::Problem;
 use super::reader::Reader;
+use super::scenario::is_scenario;
 use super::syntax::Node;
-use crate::Rules;
+use crate::{Rules, Scenario};
 
 impl Rules {
     /// Reads rules from RON text. For text that includes other files, see [`RonFile`].
@@ -135,12 +136,26 @@ impl<'a> RonFile<'a> {
         reader.finish(rules.flatten())
     }
 
+    /// Loads the file as a scenario.
+    ///
+    /// # Errors
+    /// As for [`rules`](Self::rules).
+    pub fn scenario(self) -> Result<Scenario, Diagnostics> {
+        let (script, mut reader) = self.read(|walk, node| walk.scenario(node));
+        let (rules, script) = reader.finish(script.flatten())?;
+        Ok(Scenario::new(rules, script, reader.sources))
+    }
+
     /// Finds the errors and warnings in the file, whether it holds rules or a scenario.
     pub fn check(self) -> CheckReport {
         let (is_rules, Reader { sources, problems, .. }) = self.read(|walk, node| {
-            walk.rules(node);
-            walk.build();
-            true
+            if is_scenario(node) {
+                walk.scenario(node);
+            } else {
+                walk.rules(node);
+                walk.build();
+            }
+            !is_scenario(node)
         });
         CheckReport {
             diagnostics: problems.into_diagnostics(&sources),

@@ -13,6 +13,7 @@ use super::limits;
 use super::problem::{Place, Problem, Quoted};
 use super::reader::{Name, Reader};
 use super::rules::{self, Draft};
+use super::scenario::{has_rules, is_scenario};
 use super::source::Span;
 use super::syntax::{self, Entry, Node, Value};
 
@@ -86,6 +87,12 @@ impl<'f> Walk<'f> {
 
     /// Reads one set of rules into the draft, after the files that it includes.
     pub(crate) fn rules<'n>(&mut self, node: &'n Node<'n>) {
+        if is_scenario(node) && !has_rules(node) {
+            let start = node.span.first(&self.reader.sources);
+            let problem = Problem::error(start, "expected rules, found a scenario");
+            self.gap::<()>(problem.help("move its `rules` to a file that both can `include`"));
+            return;
+        }
         let fields = self.reader.fields(node, "a set of rules", rules::FIELDS);
         for include in self.reader.items(&fields, "include", Reader::name) {
             if !self.reader.problems.is_full() {

@@ -16,6 +16,7 @@ mod outline;
 pub(crate) mod problem;
 mod reader;
 mod rules;
+mod scenario;
 pub(crate) mod source;
 mod syntax;
 

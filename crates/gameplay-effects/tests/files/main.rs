@@ -1,8 +1,11 @@
 //! Rules and scenario files.
 
+mod diagnostics;
 mod includes;
 mod limits;
+mod rules;
 mod saving;
+mod scenarios;
 mod syntax;
 
 use gameplay_effects::{Diagnostic, RonFile, Rules};

@@ -142,6 +142,20 @@ impl StatRules {
         Ok(self.0.kind(self.index(stat)?))
     }
 
+    /// The names of an enum's values. Its value as a number is a position among them.
+    ///
+    /// # Errors
+    /// If the stat is unknown or no enum.
+    pub fn variants<'a, S: Into<NameOrId<'a, StatId>>>(
+        &self,
+        stat: S,
+    ) -> Result<impl ExactSizeIterator<Item = &str> + use<'_, S>, StatError> {
+        let stat = self.index(stat)?;
+        let names = self.0.details(stat).variants.as_ref();
+        let names = names.ok_or_else(|| self.0.wrong_kind(stat, "an enum"))?;
+        Ok((0..names.count()).map(|index| names.name(index)))
+    }
+
     /// A stat's name, if these rules have it.
     pub fn stat_name(&self, stat: StatId) -> Option<&str> {
         Some(self.0.names.name(self.0.names.find_id(stat.0)?))

@@ -4,9 +4,11 @@ use alloc::format;
 use alloc::string::ToString;
 use core::ops::Range;
 
+use gameplay_stats::internals::nearest;
 use gameplay_stats::{NameKind, RuleIssue, RuleIssueKind, UnknownName};
 
 use super::Definitions;
+use crate::Rules;
 use crate::load::problem::{Problem, Quoted};
 use crate::load::reader::Reader;
 use crate::load::source::Span;
@@ -31,6 +33,19 @@ pub(super) fn problem(issue: &RuleIssue, defined: &Definitions, reader: &mut Rea
             .help("if the game's code gives it to actors, list it in the file's `tags`"),
         kind => Problem::error(span, kind.to_string()),
     }
+}
+
+/// The tag that was probably meant, where `warning` is of one that leads nowhere.
+pub(super) fn nearest_tag<'r>(warning: &RuleIssue, rules: &'r Rules) -> Option<&'r str> {
+    let (RuleIssueKind::TagNeverGranted(tag) | RuleIssueKind::TagNeverUsed(tag)) = &warning.kind
+    else {
+        return None;
+    };
+    let names = rules.stats().tag_names();
+    let is_unrelated = |name: &&str| {
+        name != tag && !tag.strip_prefix(name).is_some_and(|rest| rest.starts_with('.'))
+    };
+    nearest(tag, (0..names.count()).map(|index| names.name(index)).filter(is_unrelated))
 }
 
 impl Problem {

@@ -6,12 +6,15 @@ mod parts;
 mod stats;
 
 use alloc::collections::btree_map::{BTreeMap, Entry};
+use alloc::format;
 use alloc::string::String;
 
 use gameplay_stats::{NameKind, RuleIssueKind, UnknownName};
 use modifiers_strategy::StrategyRegistry;
 
 use super::include::Walk;
+use super::limits;
+use super::problem::{Problem, Quoted};
 use super::reader::{Fields, Name, Reader, defined_twice};
 use super::source::Span;
 use super::syntax::Node;
@@ -140,11 +143,11 @@ impl Walk<'_> {
             }
         }
         // What seems unused may be used by a part that could not be read.
-        for warning in
-            warnings.iter().filter(|_| unread.is_empty()).take(super::limits::DIAGNOSTICS)
-        {
+        for warning in warnings.iter().filter(|_| unread.is_empty()).take(limits::DIAGNOSTICS) {
             let problem = issues::problem(warning, defined, &mut self.reader);
-            self.reader.report(problem.into_warning());
+            let near = built.as_ref().ok().and_then(|rules| issues::nearest_tag(warning, rules));
+            let notes = near.map(|tag| format!("a tag with a similar name is {}", Quoted(tag)));
+            self.reader.report(notes.into_iter().fold(problem, Problem::note).into_warning());
         }
         built.ok()
     }

@@ -1,0 +1,115 @@
+//! A designer's test: some rules, some actors, and steps with expectations among them.
+
+mod expect;
+mod playback;
+pub(crate) mod script;
+
+use alloc::vec::Vec;
+use core::fmt;
+use core::time::Duration;
+
+use gameplay_stats::internals::normalized;
+use gameplay_stats::{NameKind, UnknownName};
+pub use playback::Playback;
+use script::{Action, Script};
+
+use crate::load::limits;
+use crate::load::problem::Problem;
+use crate::load::source::Sources;
+use crate::{Diagnostic, Diagnostics, Rules};
+
+/// A scenario file, loaded and checked. It comes from [`RonFile::scenario`](crate::RonFile::scenario).
+///
+/// ```
+/// # use gameplay_effects::RonFile;
+/// let text = r#"(
+///     rules: (
+///         attributes: { "speed": (base: 300) },
+///         effects: { "haste": (modifiers: [(attribute: "speed", op: Mul, value: 1.5)]) },
+///     ),
+///     actors: { "hero": () },
+///     steps: [
+///         Apply(effect: "haste", target: "hero"),
+///         Expect(target: "hero", attribute: "speed", value: 450),
+///     ],
+/// )"#;
+/// RonFile::new("haste.ron", text).scenario()?.run()?;
+/// # Ok::<(), gameplay_effects::Diagnostics>(())
+/// ```
+#[derive(Clone)]
+pub struct Scenario {
+    rules: Rules,
+    script: Script,
+    sources: Sources,
+}
+
+impl Scenario {
+    /// Its rules.
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    /// Its actors' names, as they are written. An actor's id is its position here.
+    pub fn actors(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.script.actors.iter().map(|actor| actor.name.as_str())
+    }
+
+    /// An actor's id.
+    ///
+    /// # Errors
+    /// If there is none of that name.
+    pub fn actor(&self, name: &str) -> Result<usize, UnknownName> {
+        let wanted = normalized(name);
+        let id = self.actors().position(|known| known == wanted);
+        id.ok_or_else(|| UnknownName::new(NameKind::Actor, name, self.actors()))
+    }
+
+    /// Runs every step, and says how many expectations there were.
+    ///
+    /// # Errors
+    /// Each expectation that does not hold, with the breakdown of its value, and any step that
+    /// could not be run.
+    pub fn run(&self) -> Result<usize, Diagnostics> {
+        let mut playback = self.play(None);
+        let (mut expectations, mut failures) = (0, Vec::new());
+        while failures.len() < limits::DIAGNOSTICS {
+            if let Some(step) = playback.next_step()
+                && let Action::Expect(expectation) = &step.action
+            {
+                expectations += 1;
+                let failure = expectation.failure(&playback, step.span);
+                failures.extend(failure.map(|problem| self.diagnostic(problem)));
+            }
+            match playback.step() {
+                Ok(true) => {}
+                Ok(false) => break,
+                Err(stopped) => failures.extend(stopped.0),
+            }
+        }
+        if failures.is_empty() { Ok(expectations) } else { Err(Diagnostics(failures)) }
+    }
+
+    /// Starts a run that can be watched, and that checks no expectation.
+    ///
+    /// With `until`, it ends after all that happens at that time, even if the steps end sooner.
+    pub fn play(&self, until: Option<Duration>) -> Playback<'_> {
+        Playback::new(self, until)
+    }
+
+    pub(crate) fn new(rules: Rules, script: Script, sources: Sources) -> Self {
+        Self { rules, script, sources }
+    }
+
+    fn diagnostic(&self, problem: Problem) -> Diagnostic {
+        Diagnostic::new(problem, &self.sources)
+    }
+}
+
+impl fmt::Debug for Scenario {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Scenario")
+            .field("file", &self.sources.file(0).name)
+            .field("steps", &self.script.steps.len())
+            .finish_non_exhaustive()
+    }
+}

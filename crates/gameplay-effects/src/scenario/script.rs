@@ -1,0 +1,98 @@
+//! A scenario's actors and steps, with every name checked. An actor is its position in the cast.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::fmt;
+use core::time::Duration;
+
+use gameplay_stats::{StatValue, Stats};
+
+use crate::load::problem::Quoted;
+use crate::load::source::Span;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Script {
+    pub(crate) actors: Vec<Actor>,
+    pub(crate) steps: Vec<Step>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Actor {
+    pub(crate) name: String,
+    pub(crate) stats: Stats,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Step {
+    pub(crate) span: Span,
+    pub(crate) action: Action,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Action {
+    Apply {
+        effect: String,
+        target: usize,
+        source: Option<usize>,
+        level: f64,
+        caller: Vec<(String, f64)>,
+    },
+    /// Holds the time since the scenario's start.
+    AdvanceTo(Duration),
+    Expect(Expectation),
+    SetBase {
+        target: usize,
+        stat: String,
+        value: Literal,
+    },
+    Remove {
+        effect: String,
+        target: usize,
+        source: Option<usize>,
+    },
+    Despawn(usize),
+    SaveAndLoad,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Expectation {
+    pub(crate) target: usize,
+    pub(crate) stat: String,
+    pub(crate) value: Literal,
+    pub(crate) within: Option<f64>,
+    pub(crate) for_tags: Vec<String>,
+}
+
+/// A stat's value, as a scenario writes it.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Literal {
+    Number(f64),
+    Flag(bool),
+    Variant(String),
+}
+
+impl<'a> From<&'a Literal> for StatValue<'a> {
+    fn from(literal: &'a Literal) -> Self {
+        match literal {
+            Literal::Number(number) => (*number).into(),
+            Literal::Flag(flag) => (*flag).into(),
+            Literal::Variant(name) => name.as_str().into(),
+        }
+    }
+}
+
+impl fmt::Display for Literal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            // Every digit is shown, since the last may be why an exact expectation fails.
+            Self::Number(number)
+                if number.abs() < 1e16 && (*number == 0.0 || number.abs() >= 1e-7) =>
+            {
+                number.fmt(f)
+            }
+            Self::Number(number) => write!(f, "{number:e}"),
+            Self::Flag(flag) => flag.fmt(f),
+            Self::Variant(name) => Quoted(name).fmt(f),
+        }
+    }
+}
