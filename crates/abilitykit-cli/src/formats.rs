@@ -1,0 +1,169 @@
+//! A timeline as a table, CSV or JSON.
+
+use std::io::{self, Write};
+
+use clap::ValueEnum;
+use serde_json::json;
+use unicode_width::UnicodeWidthStr;
+
+use crate::style::HEADING;
+use crate::text::{count, is_unprintable, number, printable, seconds};
+use crate::timeline::{Row, Value};
+
+#[derive(Clone, Copy, Debug, Default, ValueEnum)]
+pub(crate) enum Format {
+    /// Aligned columns, for people
+    #[default]
+    Table,
+    /// One record per row, for spreadsheets
+    Csv,
+    /// One object per row, for programs
+    Json,
+}
+
+impl Format {
+    pub(crate) fn write(self, rows: &[Row<'_>], out: &mut dyn Write) -> io::Result<()> {
+        match self {
+            Self::Table => table(rows, out),
+            Self::Csv => csv(rows, out),
+            Self::Json => json(rows, out),
+        }
+    }
+}
+
+fn table(rows: &[Row<'_>], out: &mut dyn Write) -> io::Result<()> {
+    let heading = ["time", "actor", "event", "name", "details"].map(String::from);
+    let cells = |row: &Row<'_>| {
+        let [actor, name] =
+            [row.actor, row.attribute.or(row.effect).unwrap_or_default()].map(printable);
+        [seconds(row.time), actor, row.event.into(), name, printable(&details(row))]
+    };
+    let mut widths = heading.each_ref().map(|cell| cell.width());
+    for row in rows {
+        for (width, cell) in widths.iter_mut().zip(cells(row)) {
+            *width = cell.width().max(*width);
+        }
+    }
+    let line = |cells: [String; 5]| {
+        let padded = cells
+            .iter()
+            .zip(widths)
+            .map(|(cell, width)| format!("{cell}{}", " ".repeat(width - cell.width() + 2)));
+        padded.collect::<String>().trim_end().to_owned()
+    };
+    writeln!(out, "{HEADING}{}{HEADING:#}", line(heading))?;
+    rows.iter().try_for_each(|row| writeln!(out, "{}", line(cells(row))))
+}
+
+fn details(row: &Row<'_>) -> String {
+    let show = |value| match value {
+        Value::Number(value) => number(value),
+        Value::Flag(flag) => flag.to_string(),
+        Value::Variant(name) => name.into(),
+    };
+    let values: Vec<_> = [row.previous, row.value].into_iter().flatten().map(show).collect();
+    let is_news = !matches!(
+        row.event,
+        "ticked" | "ended" | "unstacked" | "suspended" | "resumed" | "changed"
+    );
+    let parts = [
+        Some(values.join(" -> ")).filter(|values| !values.is_empty()),
+        row.attribute.and(row.effect).map(|effect| format!("from {effect}")),
+        row.source
+            .filter(|&source| is_news && source != row.actor)
+            .map(|source| format!("by {source}")),
+        row.stacks
+            .filter(|&stacks| stacks != 1 || row.event != "ticked")
+            .map(|stacks| count(stacks.into(), "stack")),
+        row.reason.clone(),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+}
+
+fn csv(rows: &[Row<'_>], out: &mut dyn Write) -> io::Result<()> {
+    let mut writer = csv::Writer::from_writer(out);
+    let heading = [
+        "time",
+        "actor",
+        "event",
+        "effect",
+        "attribute",
+        "previous",
+        "value",
+        "source",
+        "stacks",
+        "reason",
+    ];
+    let mut write = |record: [String; 10]| {
+        writer.write_record(record).map_err(|error| match error.into_kind() {
+            // Keeps the kind, by which a closed pipe is told from a failure.
+            csv::ErrorKind::Io(error) => error,
+            other => io::Error::other(format!("{other:?}")),
+        })
+    };
+    write(heading.map(String::from))?;
+    for row in rows {
+        let exact = |value| match value {
+            Some(Value::Number(number)) => number.to_string(),
+            Some(Value::Flag(flag)) => flag.to_string(),
+            Some(Value::Variant(name)) => inert(name),
+            None => String::new(),
+        };
+        write([
+            seconds(row.time),
+            inert(row.actor),
+            row.event.into(),
+            inert(row.effect.unwrap_or_default()),
+            inert(row.attribute.unwrap_or_default()),
+            exact(row.previous),
+            exact(row.value),
+            inert(row.source.unwrap_or_default()),
+            row.stacks.map(|stacks| stacks.to_string()).unwrap_or_default(),
+            inert(row.reason.as_deref().unwrap_or_default()),
+        ])?;
+    }
+    writer.flush()
+}
+
+/// Text that a spreadsheet will not run as a formula.
+fn inert(text: &str) -> String {
+    let text = printable(text);
+    let runs = text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+    if runs { format!("'{text}") } else { text }
+}
+
+fn json(rows: &[Row<'_>], out: &mut dyn Write) -> io::Result<()> {
+    let typed = |value| match value {
+        Some(Value::Number(number)) => json!(number),
+        Some(Value::Flag(flag)) => json!(flag),
+        Some(Value::Variant(name)) => json!(name),
+        None => json!(null),
+    };
+    write!(out, "[")?;
+    for (index, row) in rows.iter().enumerate() {
+        let fields = [
+            ("time", json!(row.time.as_nanos() as f64 / 1e9)),
+            ("actor", json!(row.actor)),
+            ("event", json!(row.event)),
+            ("effect", json!(row.effect)),
+            ("attribute", json!(row.attribute)),
+            ("previous", typed(row.previous)),
+            ("value", typed(row.value)),
+            ("source", json!(row.source)),
+            ("stacks", json!(row.stacks)),
+            ("reason", json!(row.reason)),
+        ];
+        let present = fields.iter().filter(|(_, value)| !value.is_null());
+        let members: Vec<_> = present.map(|(key, value)| format!("\"{key}\": {value}")).collect();
+        let comma = if index == 0 { "" } else { "," };
+        write!(out, "{comma}\n  {{{}}}", escape_for_terminal(&members.join(", ")))?;
+    }
+    writeln!(out, "\n]")
+}
+
+/// JSON allows raw characters that a terminal obeys. Their escapes mean the same.
+fn escape_for_terminal(json: &str) -> String {
+    let escape =
+        |c: char| if is_unprintable(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() };
+    if json.contains(is_unprintable) { json.chars().map(escape).collect() } else { json.into() }
+}

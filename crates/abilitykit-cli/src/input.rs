@@ -1,0 +1,70 @@
+//! The files that the command line names.
+
+use std::collections::HashSet;
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use abilitykit::effects::RonFile;
+
+use crate::Failure;
+
+/// A file to read.
+pub(crate) struct Input {
+    pub(crate) path: PathBuf,
+    /// Whether it was found in a folder, and not named itself.
+    pub(crate) in_folder: bool,
+}
+
+/// Whether `path` stands for standard input or output.
+pub(crate) fn is_standard(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+pub(crate) fn open(path: &Path) -> RonFile<'static> {
+    if is_standard(path) {
+        RonFile::from_reader(name(path), io::stdin())
+    } else {
+        RonFile::open(path)
+    }
+}
+
+/// What messages call `path`.
+pub(crate) fn name(path: &Path) -> String {
+    if is_standard(path) { "<stdin>".into() } else { path.display().to_string() }
+}
+
+/// The same for every path to one file.
+pub(crate) fn identity(path: &Path) -> PathBuf {
+    fs::canonicalize(path).unwrap_or_else(|_| path.into())
+}
+
+/// Each file once, with folders replaced by the `.ron` files within them, in order of name.
+pub(crate) fn expand(paths: &[PathBuf]) -> Result<Vec<Input>, Failure> {
+    let mut inputs = Vec::new();
+    for path in paths {
+        if is_standard(path) || !path.is_dir() {
+            inputs.push(Input { path: path.clone(), in_folder: false });
+            continue;
+        }
+        let before = inputs.len();
+        let walk = walkdir::WalkDir::new(path).sort_by_file_name().into_iter();
+        // Editors keep their locks and backups in hidden files.
+        let shown = |entry: &walkdir::DirEntry| {
+            entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+        };
+        for entry in walk.filter_entry(shown) {
+            let path = entry.map_err(|error| Failure::Other(error.to_string()))?.into_path();
+            if path.extension().is_some_and(|end| end.eq_ignore_ascii_case("ron")) && path.is_file()
+            {
+                inputs.push(Input { path, in_folder: true });
+            }
+        }
+        if inputs.len() == before {
+            return Err(Failure::Other(format!("there is no .ron file in `{}`", name(path))));
+        }
+    }
+    let mut seen = HashSet::new();
+    inputs.retain(|input| seen.insert(identity(&input.path)));
+    Ok(inputs)
+}

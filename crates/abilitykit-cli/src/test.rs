@@ -1,0 +1,45 @@
+//! `abilitykit test`.
+
+use std::io::Write;
+
+use crate::args::Test;
+use crate::style::{BAD, GOOD, tell};
+use crate::text::{count, printable};
+use crate::{Failure, input};
+
+pub(crate) fn run(args: &Test, out: &mut dyn Write) -> Result<(), Failure> {
+    let (mut passed, mut failed) = (0, 0);
+    // A reader that goes away must not turn a failure into a success, so the tests run on.
+    let mut written = Ok(());
+    let mut say = |line: String| {
+        if written.is_ok() {
+            written = writeln!(out, "{line}").and_then(|()| out.flush());
+        }
+    };
+    for input in input::expand(&args.paths)? {
+        let loaded = input::open(&input.path).scenario();
+        if loaded.is_err() && input.in_folder && input::open(&input.path).check().is_rules() {
+            continue;
+        }
+        let name = printable(&input::name(&input.path));
+        match loaded.and_then(|scenario| scenario.run()) {
+            Ok(expectations) => {
+                passed += 1;
+                say(format!(
+                    "{GOOD}ok{GOOD:#}      {name} ({})",
+                    count(expectations, "expectation")
+                ));
+            }
+            Err(errors) => {
+                failed += 1;
+                say(format!("{BAD}FAILED{BAD:#}  {name}"));
+                tell(format_args!("\n{errors:#}\n"));
+            }
+        }
+    }
+    if passed + failed == 0 {
+        return Err(Failure::Other("there is no scenario to run: every file holds rules".into()));
+    }
+    say(format!("{passed} passed, {failed} failed"));
+    if failed > 0 { Err(Failure::Reported) } else { Ok(written?) }
+}
