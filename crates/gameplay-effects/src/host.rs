@@ -33,8 +33,8 @@ impl<T: Copy + Ord + Hash + Debug> ActorId for T {}
 ///     fn actor(&self, id: usize) -> Option<impl Deref<Target = Actor>> {
 ///         self.members.get(id)?.as_ref()
 ///     }
-///     fn actor_mut(&mut self, id: usize) -> Option<&mut Actor> {
-///         self.members.get_mut(id)?.as_mut()
+///     fn with_actor_mut<R>(&mut self, id: usize, f: impl FnOnce(&mut Actor) -> R) -> Option<R> {
+///         self.members.get_mut(id)?.as_mut().map(f)
 ///     }
 ///     fn ids(&self) -> impl IntoIterator<Item = usize> {
 ///         (0..self.members.len()).filter(|&id| self.members[id].is_some())
@@ -51,11 +51,11 @@ pub trait Host {
     /// An actor to read, as a reference or a borrow guard. Two may be held at once.
     fn actor(&self, id: Self::Id) -> Option<impl Deref<Target = Actor>>;
 
-    /// An actor to write to.
+    /// Lends an actor to `f` for writing, so that the host can hold a guard or a lock meanwhile.
     ///
     /// Every write comes through here, so this is what an incremental checkpoint must see. Many
     /// writes move no value, so leave change detection to [`changed`](Self::changed).
-    fn actor_mut(&mut self, id: Self::Id) -> Option<&mut Actor>;
+    fn with_actor_mut<R>(&mut self, id: Self::Id, f: impl FnOnce(&mut Actor) -> R) -> Option<R>;
 
     /// Every actor's id, in any order. Only saves, loads, reloads and hashes ask.
     fn ids(&self) -> impl IntoIterator<Item = Self::Id>;
@@ -75,8 +75,8 @@ macro_rules! host_by_index {
             }
 
             #[inline]
-            fn actor_mut(&mut self, id: usize) -> Option<&mut Actor> {
-                self.get_mut(id).map(T::as_mut)
+            fn with_actor_mut<R>(&mut self, id: usize, f: impl FnOnce(&mut Actor) -> R) -> Option<R> {
+                self.get_mut(id).map(T::as_mut).map(f)
             }
 
             fn ids(&self) -> impl IntoIterator<Item = usize> {
@@ -99,8 +99,8 @@ macro_rules! host_by_key {
             }
 
             #[inline]
-            fn actor_mut(&mut self, id: K) -> Option<&mut Actor> {
-                self.get_mut(&id).map(T::as_mut)
+            fn with_actor_mut<R>(&mut self, id: K, f: impl FnOnce(&mut Actor) -> R) -> Option<R> {
+                self.get_mut(&id).map(T::as_mut).map(f)
             }
 
             fn ids(&self) -> impl IntoIterator<Item = K> {

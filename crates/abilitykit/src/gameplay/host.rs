@@ -19,8 +19,8 @@ impl Host for Actors<'_> {
 
     /// Checkpoints see this write, and change filters do not.
     #[inline]
-    fn actor_mut(&mut self, id: Entity) -> Option<&mut Actor> {
-        self.0.get_mut(id).ok().map(Mut::into_unmarked)
+    fn with_actor_mut<R>(&mut self, id: Entity, f: impl FnOnce(&mut Actor) -> R) -> Option<R> {
+        self.0.get_mut(id).ok().map(Mut::into_unmarked).map(f)
     }
 
     fn ids(&self) -> impl IntoIterator<Item = Entity> {

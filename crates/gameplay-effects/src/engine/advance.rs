@@ -6,7 +6,7 @@ use core::time::Duration;
 use gameplay_stats::internals::Inputs;
 
 use super::apply::Request;
-use super::run::{Cause, Run, fetch};
+use super::run::{Cause, Run, with_actor};
 use super::{Effects, Instance};
 use crate::time::{MAX_CLOCK, NEVER};
 use crate::{ActorId, EffectError, EndReason, EventKind, Expiry, Host};
@@ -99,10 +99,10 @@ impl<H: Host + ?Sized> Run<'_, H> {
     fn fade(&mut self, slot: u32) {
         let instance = &self.state.instances[slot];
         let (effect, target) = (self.rules.effect(instance.effect), instance.target);
-        if effect.fades
-            && let Some(actor) = fetch(self.host, &self.state.records[target], self.rules)
-        {
-            actor.stats.rebind(instance.owner, &instance.inputs(effect, self.state.now));
+        if effect.fades {
+            with_actor(self.host, &self.state.records[target], self.rules, |actor| {
+                actor.stats.rebind(instance.owner, &instance.inputs(effect, self.state.now));
+            });
             self.cause = Cause::new(effect, instance.source);
             self.settle(target);
         }

@@ -5,7 +5,7 @@ use core::mem;
 use gameplay_stats::internals::{Inputs, Observer};
 
 use super::admit::{Admission, Party, Plan, capture};
-use super::run::{Cause, Run, fetch};
+use super::run::{Cause, Run, with_actor};
 use super::{Clocks, Effects, Instance, Key};
 use crate::rules::{ArgKind, Effect};
 use crate::time::{MAX_SPAN, NEVER};
@@ -179,8 +179,8 @@ impl<H: Host + ?Sized> Run<'_, H> {
     fn start(&mut self, request: Request, plan: Plan) -> u32 {
         let state = &mut *self.state;
         let record = &mut state.records[request.target];
-        let actor = fetch(self.host, record, self.rules);
-        let owner = actor.map_or(0, |actor| actor.stats.new_owner());
+        let owner = with_actor(self.host, record, self.rules, |actor| actor.stats.new_owner());
+        let owner = owner.unwrap_or(0);
         let slot = state.instances.claim(Instance::blank);
         record.instances.push(slot);
         let instance = &mut state.instances[slot];
@@ -215,13 +215,13 @@ impl<H: Host + ?Sized> Run<'_, H> {
         let joined = &mut self.state.instances[slot];
         joined.stacks = stacks;
         refresh(&mut joined.clocks, stacking, plan, self.state.now);
-        if let Some(actor) = fetch(self.host, &self.state.records[request.target], self.rules) {
+        with_actor(self.host, &self.state.records[request.target], self.rules, |actor| {
             actor.stats.detach(joined.owner);
             // Only where order decides anything: moving a term within a sum could change its bits.
             if effect.overrides {
                 joined.owner = actor.stats.new_owner();
             }
-        }
+        });
         self.take_over(slot, request);
         self.emit(request.target, self.cause, EventKind::Stacked { instance, stacks });
         Outcome::Stacked { instance, stacks }
@@ -261,13 +261,13 @@ impl<H: Host + ?Sized> Run<'_, H> {
     pub(crate) fn install(&mut self, slot: u32) {
         let instance = &self.state.instances[slot];
         let effect = self.rules.effect(instance.effect);
-        if let Some(actor) = fetch(self.host, &self.state.records[instance.target], self.rules) {
+        with_actor(self.host, &self.state.records[instance.target], self.rules, |actor| {
             let inputs = instance.inputs(effect, self.state.now);
             actor.stats.attach(instance.owner, effect.templates.clone(), instance.stacks, &inputs);
             if instance.suspended {
                 actor.stats.suspend(instance.owner, true);
             }
-        }
+        });
         if effect.follows {
             self.state.set_following(slot, true);
         }

@@ -6,7 +6,7 @@ use gameplay_stats::{NameOrId, StatError, StatId, StatValue, Stats, StatsEdit};
 use modifiers_strategy::StrategyState;
 
 use super::Effects;
-use super::run::{Watch, fetch};
+use super::run::{Watch, with_actor};
 use crate::time::MAX_SPAN;
 use crate::{ActorId, CooldownId, EffectError, Host};
 
@@ -34,16 +34,18 @@ impl<Id: ActorId> Effects<Id> {
     ) -> Result<R, EffectError> {
         let mut run = self.run(host);
         let record = run.track(actor)?.slot;
-        let found = fetch(run.host, &run.state.records[record], run.rules);
-        let stats =
-            &mut found.ok_or_else(|| EffectError::about(actor, EffectError::NoActor))?.stats;
-        run.work.tags.clone_from(stats.tags());
-        let (result, retagged) = stats.edit_unsettled(edit);
-        if retagged {
-            // The edit dropped the granted tags. With the old set back, what changes can be told.
-            stats.retag(|tags| tags.clone_from(&run.work.tags));
-            run.retag = true;
-        }
+        let result = with_actor(run.host, &run.state.records[record], run.rules, |actor| {
+            let stats = &mut actor.stats;
+            run.work.tags.clone_from(stats.tags());
+            let (result, retagged) = stats.edit_unsettled(edit);
+            if retagged {
+                // The edit dropped the granted tags. With the old set back, what changes can be told.
+                stats.retag(|tags| tags.clone_from(&run.work.tags));
+                run.retag = true;
+            }
+            result
+        });
+        let result = result.ok_or_else(|| EffectError::about(actor, EffectError::NoActor))?;
         run.settle(record);
         Ok(result?)
     }
@@ -104,9 +106,10 @@ impl<Id: ActorId> Effects<Id> {
     ) -> Result<R, EffectError> {
         let mut run = self.run(host);
         let record = run.track(actor)?.slot;
-        let found = fetch(run.host, &run.state.records[record], run.rules);
-        let found = found.ok_or_else(|| EffectError::about(actor, EffectError::NoActor))?;
-        let result = edit(&mut found.states.get_or_insert_default().base);
+        let result = with_actor(run.host, &run.state.records[record], run.rules, |actor| {
+            edit(&mut actor.states.get_or_insert_default().base)
+        });
+        let result = result.ok_or_else(|| EffectError::about(actor, EffectError::NoActor))?;
         run.restate = true;
         run.reconcile(record);
         Ok(result)

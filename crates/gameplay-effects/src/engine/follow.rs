@@ -5,7 +5,7 @@
 
 use core::cmp::Reverse;
 
-use super::run::{Run, fetch};
+use super::run::{Run, with_actor};
 use crate::Host;
 use crate::rules::ArgKind;
 
@@ -64,8 +64,10 @@ impl<H: Host + ?Sized> Run<'_, H> {
             return;
         };
         instance.args[arg] = value;
-        if let Some(actor) = fetch(self.host, &self.state.records[target], self.rules) {
+        let rebound = with_actor(self.host, &self.state.records[target], self.rules, |actor| {
             actor.stats.rebind(instance.owner, &instance.inputs(effect, self.state.now));
+        });
+        if rebound.is_some() {
             self.enqueue(target);
         }
     }

@@ -2,7 +2,7 @@
 
 use gameplay_stats::NameOrId;
 
-use super::run::{Run, fetch};
+use super::run::{Run, with_actor};
 use super::{ActiveEffect, Effects, Key};
 use crate::actor::look_alike;
 use crate::{ActorId, EffectError, EffectId, EndReason, EventKind, Host, InstanceId};
@@ -102,17 +102,19 @@ impl<Id: ActorId> Effects<Id> {
         if host.actor(id).is_none_or(|actor| actor.key == Key::NONE) {
             return;
         }
-        let Some(actor) = host.actor_mut(id) else { return };
-        let mut changed = Changed(false);
-        self.work.tags.clone_from(actor.tags());
-        actor.key = Key::NONE;
-        actor.stats.detach_all();
-        actor.stats.settle(&mut changed);
-        if let Some(states) = &mut actor.states {
-            changed.0 |= !look_alike(&states.base, &states.current);
-            states.current.clone_from(&states.base);
-        }
-        if changed.0 || self.work.tags != *actor.tags() {
+        let changed = host.with_actor_mut(id, |actor| {
+            let mut changed = Changed(false);
+            self.work.tags.clone_from(actor.tags());
+            actor.key = Key::NONE;
+            actor.stats.detach_all();
+            actor.stats.settle(&mut changed);
+            if let Some(states) = &mut actor.states {
+                changed.0 |= !look_alike(&states.base, &states.current);
+                states.current.clone_from(&states.base);
+            }
+            changed.0 || self.work.tags != *actor.tags()
+        });
+        if changed == Some(true) {
             host.changed(id);
         }
     }
@@ -132,9 +134,9 @@ impl<H: Host + ?Sized> Run<'_, H> {
     pub(super) fn end(&mut self, slot: u32, reason: EndReason) {
         let instance = &self.state.instances[slot];
         let effect = self.rules.effect(instance.effect);
-        if let Some(actor) = fetch(self.host, &self.state.records[instance.target], self.rules) {
+        with_actor(self.host, &self.state.records[instance.target], self.rules, |actor| {
             actor.stats.detach(instance.owner);
-        }
+        });
         self.emit_about(slot, EventKind::Ended { instance: instance.id, reason });
         self.state.remove_instance(slot, effect);
         self.disturb(effect);
@@ -145,10 +147,10 @@ impl<H: Host + ?Sized> Run<'_, H> {
         let instance = &mut self.state.instances[slot];
         let (effect, id) = (self.rules.effect(instance.effect), instance.id);
         instance.stacks = stacks;
-        if let Some(actor) = fetch(self.host, &self.state.records[instance.target], self.rules) {
+        with_actor(self.host, &self.state.records[instance.target], self.rules, |actor| {
             actor.stats.restack(instance.owner, stacks);
             actor.stats.rebind(instance.owner, &instance.inputs(effect, self.state.now));
-        }
+        });
         self.emit_about(slot, EventKind::Unstacked { instance: id, stacks });
         self.disturb(effect);
     }

@@ -78,14 +78,15 @@ impl<Id: ActorId> Effects<Id> {
     }
 }
 
-/// A record's actor, unless the host no longer has it.
-#[inline]
-pub(super) fn fetch<'h, H: Host + ?Sized>(
-    host: &'h mut H,
+/// Writes to a record's actor, unless the host no longer has it.
+#[inline(always)]
+pub(super) fn with_actor<H: Host + ?Sized, R>(
+    host: &mut H,
     record: &Record<H::Id>,
     rules: &Tables,
-) -> Option<&'h mut Actor> {
-    host.actor_mut(record.id).filter(|actor| record.is_about(actor, rules))
+    write: impl FnOnce(&mut Actor) -> R,
+) -> Option<R> {
+    host.with_actor_mut(record.id, |actor| record.is_about(actor, rules).then(|| write(actor)))?
 }
 
 impl<H: Host + ?Sized> Run<'_, H> {
@@ -106,10 +107,11 @@ impl<H: Host + ?Sized> Run<'_, H> {
         if let Some(predecessor) = self.state.find(id) {
             self.bury(predecessor);
         }
-        let actor = self.host.actor_mut(id);
-        let actor = actor.ok_or_else(|| EffectError::about(id, EffectError::NoActor))?;
-        actor.key = self.state.add_record(id);
-        Ok(actor.key)
+        let key = self.host.with_actor_mut(id, |actor| {
+            actor.key = self.state.add_record(id);
+            actor.key
+        });
+        key.ok_or_else(|| EffectError::about(id, EffectError::NoActor))
     }
 
     /// Whether the host still has a record's actor.
@@ -172,7 +174,6 @@ impl<H: Host + ?Sized> Run<'_, H> {
         write: impl FnOnce(&mut Stats, &mut Watch<'_, H::Id>) -> R,
     ) -> Option<R> {
         let own = &self.state.records[record];
-        let actor = fetch(self.host, own, self.rules)?;
         let mut watch = Watch {
             rules: self.rules,
             state: self.state,
@@ -182,7 +183,8 @@ impl<H: Host + ?Sized> Run<'_, H> {
             cause: self.cause,
             moved: false,
         };
-        let result = write(&mut actor.stats, &mut watch);
+        let result =
+            with_actor(self.host, own, self.rules, |actor| write(&mut actor.stats, &mut watch))?;
         if watch.moved {
             self.host.changed(own.id);
         }

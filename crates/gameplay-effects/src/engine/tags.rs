@@ -5,7 +5,7 @@ use core::mem;
 use gameplay_stats::internals::Bits;
 
 use super::Instance;
-use super::run::{Run, fetch};
+use super::run::{Run, with_actor};
 use super::slab::Slab;
 use crate::actor::look_alike;
 use crate::rules::{Effect, Tables};
@@ -60,27 +60,32 @@ impl<H: Host + ?Sized> Run<'_, H> {
     fn work_out_tags(&mut self, record: u32) {
         const UNCHANGED: u64 = u64::MAX;
         let (rules, own) = (self.rules, &self.state.records[record]);
-        let Some(actor) = fetch(self.host, own, rules) else { return };
         let (instances, mut sorted) = (&self.state.instances, mem::take(&mut self.work.sorted));
         sorted.clear();
         sorted.extend(own.instances.iter().filter_map(|&slot| ranked(rules, instances, slot)));
-        self.work.tags.clone_from(actor.tags());
-        actor.stats.retag(|tags| {
-            grant(rules, instances, &mut sorted, tags, |(key, slot), suspended| {
-                let instance = &instances[*slot];
-                *key = if suspended == instance.suspended { UNCHANGED } else { instance.order };
+        let changed = with_actor(self.host, own, rules, |actor| {
+            let instances = &self.state.instances;
+            self.work.tags.clone_from(actor.tags());
+            actor.stats.retag(|tags| {
+                grant(rules, instances, &mut sorted, tags, |(key, slot), suspended| {
+                    let instance = &instances[*slot];
+                    *key = if suspended == instance.suspended { UNCHANGED } else { instance.order };
+                });
             });
+            sorted.retain(|&(order, _)| order != UNCHANGED);
+            sorted.sort_unstable();
+            for &(_, slot) in &sorted {
+                let instance = &mut self.state.instances[slot];
+                instance.suspended = !instance.suspended;
+                actor.stats.suspend(instance.owner, instance.suspended);
+                self.restate |= !rules.effect(instance.effect).strategies.is_empty();
+            }
+            self.work.tags != *actor.tags()
         });
-        sorted.retain(|&(order, _)| order != UNCHANGED);
-        sorted.sort_unstable();
-        for &(_, slot) in &sorted {
-            let instance = &mut self.state.instances[slot];
-            instance.suspended = !instance.suspended;
-            actor.stats.suspend(instance.owner, instance.suspended);
-            self.restate |= !rules.effect(instance.effect).strategies.is_empty();
-        }
-        if self.work.tags != *actor.tags() {
-            self.host.changed(own.id);
+        match changed {
+            Some(true) => self.host.changed(own.id),
+            Some(false) => {}
+            None => sorted.clear(),
         }
         for &(_, slot) in &sorted {
             let Instance { id, suspended, .. } = self.state.instances[slot];
@@ -92,7 +97,6 @@ impl<H: Host + ?Sized> Run<'_, H> {
 
     fn work_out_states(&mut self, record: u32) {
         let (rules, own) = (self.rules, &self.state.records[record]);
-        let Some(actor) = fetch(self.host, own, rules) else { return };
         let (instances, mut sorted) = (&self.state.instances, mem::take(&mut self.work.sorted));
         let strategies = |slot: u32| &rules.effect(instances[slot].effect).strategies;
         let is_on = |&&slot: &&u32| !instances[slot].suspended && !strategies(slot).is_empty();
@@ -101,17 +105,22 @@ impl<H: Host + ?Sized> Run<'_, H> {
             .extend(own.instances.iter().filter(is_on).map(|&slot| (instances[slot].owner, slot)));
         sorted.sort_unstable();
 
-        let (states, fresh) = (actor.states.get_or_insert_default(), &mut self.work.states);
-        fresh.clone_from(&states.base);
-        // Those that are refused stay in the list.
-        sorted.retain(|&(owner, slot)| {
-            let copies = (0..instances[slot].stacks).flat_map(|_| strategies(slot));
-            rules.executor.execute_all(fresh, copies, owner).is_err()
+        let changed = with_actor(self.host, own, rules, |actor| {
+            let (states, fresh) = (actor.states.get_or_insert_default(), &mut self.work.states);
+            fresh.clone_from(&states.base);
+            // Those that are refused stay in the list.
+            sorted.retain(|&(owner, slot)| {
+                let copies = (0..instances[slot].stacks).flat_map(|_| strategies(slot));
+                rules.executor.execute_all(fresh, copies, owner).is_err()
+            });
+            let changed = !look_alike(fresh, &states.current);
+            states.current.clone_from(fresh);
+            changed
         });
-        let changed = !look_alike(fresh, &states.current);
-        states.current.clone_from(fresh);
-        if changed {
-            self.host.changed(own.id);
+        match changed {
+            Some(true) => self.host.changed(own.id),
+            Some(false) => {}
+            None => sorted.clear(),
         }
         for &(_, slot) in &sorted {
             self.emit_about(slot, EventKind::StrategiesRefused(self.state.instances[slot].id));

@@ -134,10 +134,12 @@ impl<Id: ActorId> Effects<Id> {
     ) -> LoadReport {
         (self.rules, self.state) = (game.effects.rules, game.effects.state);
         for (id, new) in game.actors {
-            let Some(actor) = host.actor_mut(id) else { continue };
-            let changed = !reads_alike(actor, &new);
-            *actor = new;
-            if changed {
+            let changed = host.with_actor_mut(id, |actor| {
+                let changed = !reads_alike(actor, &new);
+                *actor = new;
+                changed
+            });
+            if changed == Some(true) {
                 host.changed(id);
             }
         }
