@@ -2,6 +2,10 @@
 //!
 //! A page whose examples need a feature has that feature's `cfg` above it.
 
+#[cfg(feature = "ron")]
+#[doc = include_str!("../../../README.md")]
+mod readme {}
+
 #[doc = include_str!("../../../docs/magnitudes.md")]
 mod magnitudes {}
 
