@@ -84,8 +84,9 @@ impl Outcome {
     }
 }
 
-/// Why an application was refused. The checks run in the order of these variants.
+/// Why an application was refused. The source is checked first, then the target.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Refusal {
     /// A triggered effect asks for tags, costs or cooldowns of a source that is gone.

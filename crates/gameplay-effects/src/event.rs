@@ -1,4 +1,6 @@
 //! What the engine has done, for the game to react to.
+//!
+//! Saves hold events, and binary formats number variants, so new ones go last.
 
 use alloc::collections::VecDeque;
 use core::time::Duration;
@@ -9,6 +11,7 @@ use crate::{EffectId, InstanceId, Refusal};
 
 /// Something that happened to an actor. See [`Effects::drain_events`](crate::Effects::drain_events).
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Event<Id> {
     /// When, on the engine's clock.
@@ -25,6 +28,7 @@ pub struct Event<Id> {
 
 /// What an [`Event`] says.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum EventKind {
     /// An application was accepted, and joined no instance.
@@ -86,6 +90,7 @@ pub enum EventKind {
 
 /// Why an instance ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum EndReason {
     /// Its time ran out.

@@ -1,13 +1,12 @@
 //! Decides what an application would do, and changes nothing.
 
 use alloc::format;
-use alloc::vec::Vec;
 use core::time::Duration;
 
 use gameplay_stats::internals::{Inputs, normalized};
 use gameplay_stats::{NameKind, Stats, UnknownName};
 
-use super::run::Work;
+use super::run::{Numbers, Work};
 use super::tags::{grant, ranked};
 use super::{Record, State};
 use crate::rules::{ArgKind, Effect, Span, Tables};
@@ -30,6 +29,8 @@ pub(super) struct Admission<'a, Id> {
     pub(super) target: Party<'a, Id>,
     pub(super) source: Option<Party<'a, Id>>,
     pub(super) from_self: bool,
+    /// Whether the source is read, which a mere question seldom needs.
+    pub(super) captures: bool,
 }
 
 /// An accepted application. Its arguments, costs and cooldowns are in the [`Work`].
@@ -57,7 +58,7 @@ impl<Id: ActorId> Admission<'_, Id> {
             self.check_immunity(effect)?;
         }
         let joins = if effect.stacking.is_some() { self.instance_to_join(effect)? } else { None };
-        if !effect.args.is_empty() {
+        if self.captures && !effect.args.is_empty() {
             self.capture(effect, joins, work);
         }
         let inputs = self.inputs(&work.args);
@@ -198,7 +199,7 @@ pub(crate) fn capture(
 impl<Id> Application<'_, Id> {
     /// Finds the effect, and lays out its arguments with the caller's values in place.
     #[inline]
-    pub(super) fn resolve(&self, rules: &Tables, args: &mut Vec<f64>) -> Result<u16, EffectError> {
+    pub(super) fn resolve(&self, rules: &Tables, args: &mut Numbers) -> Result<u16, EffectError> {
         let effect = rules.names.resolve(self.effect)?;
         if !self.level.is_finite() {
             return Err(EffectError::NotFinite("level".into()));
@@ -215,7 +216,7 @@ fn set_caller_values(
     rules: &Tables,
     index: u16,
     given: &[(&str, f64)],
-    args: &mut Vec<f64>,
+    args: &mut Numbers,
 ) -> Result<(), EffectError> {
     let effect = rules.effect(index);
     args.resize(effect.args.len(), f64::NAN);

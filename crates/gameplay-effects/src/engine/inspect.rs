@@ -9,7 +9,7 @@ use gameplay_stats::{NameOrId, Tag, UnknownName};
 use super::admit::{Admission, Party};
 use super::run::Work;
 use super::{Effects, State};
-use crate::rules::Tables;
+use crate::rules::{Span, Tables};
 use crate::time::NEVER;
 use crate::{
     Actor, ActorId, Application, CooldownId, EffectError, EffectId, Event, Host, InstanceId,
@@ -145,7 +145,10 @@ impl<Id: ActorId> Effects<Id> {
         let (target, source) = (actor(target_id)?, actor(source_id)?);
         let (target, source) = (party(target_id, &target)?, Some(party(source_id, &source)?));
         let from_self = source_id == target_id;
-        let admission = Admission { rules, state, effect, level, target, source, from_self };
+        let spans = [&rules.effect(effect).duration, &rules.effect(effect).period];
+        let captures = spans.iter().any(|span| matches!(span, Some(Span::Formula(..))));
+        let admission =
+            Admission { rules, state, effect, level, target, source, from_self, captures };
         Ok(admission.decide(&mut work).err())
     }
 

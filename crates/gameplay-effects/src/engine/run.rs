@@ -8,22 +8,26 @@ use core::time::Duration;
 use gameplay_stats::Stats;
 use gameplay_stats::internals::{Bits, Observer};
 use modifiers_strategy::StrategyState;
+use smallvec::SmallVec;
 
 use super::{Effects, Key, Record, State};
 use crate::event::Log;
 use crate::rules::{Effect, Tables};
 use crate::{Actor, ActorId, EffectError, EffectId, Event, EventKind, Host};
 
+/// Inline at first, so that a question asked through `&Effects` need not allocate.
+pub(super) type Numbers = SmallVec<[f64; 8]>;
+
 /// Memory that calls borrow, and that means nothing between them.
 #[derive(Default)]
 pub(crate) struct Work {
     /// The arguments of the application or tick under way.
-    pub(super) args: Vec<f64>,
+    pub(super) args: Numbers,
     /// Those of the effect whose triggers are under way.
-    pub(super) inherited: Vec<f64>,
+    pub(super) inherited: Numbers,
     pub(super) triggers: VecDeque<u16>,
-    pub(super) costs: Vec<f64>,
-    pub(super) cooldowns: Vec<u64>,
+    pub(super) costs: Numbers,
+    pub(super) cooldowns: SmallVec<[u64; 4]>,
     /// The order and slot of the instances that are due now.
     pub(super) due: Vec<(u64, u32)>,
     /// Some of one actor's instances, under a key to sort them by.

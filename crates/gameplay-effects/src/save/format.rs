@@ -2,6 +2,7 @@
 //!
 //! Times are nanoseconds from the moment of the save, so effects can move between clocks.
 
+use alloc::collections::BTreeMap;
 use alloc::string::String;
 use alloc::vec::Vec;
 
@@ -11,12 +12,12 @@ use modifiers_strategy::StrategyState;
 
 use crate::rules::ArgKind;
 use crate::time::{MAX_CLOCK, MAX_SPAN};
-use crate::{ActorId, Effects};
+use crate::{ActorId, Effects, Event};
 
 /// An engine and all its actors as a plain value for serde: versioned, and keyed by names.
 ///
-/// It holds stats, states, effects with their order, captures and timers, and cooldowns. Events
-/// that wait to be drained are left out.
+/// It holds stats, states, effects with their order, captures and timers, cooldowns, and the
+/// events that wait to be drained.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
@@ -27,6 +28,8 @@ pub struct EffectsSave<Id> {
     pub(super) ids: Vec<Id>,
     /// One for each id.
     pub(super) actors: Vec<SavedActor>,
+    /// These may be about actors that were already gone.
+    pub(super) events: Vec<Event<Id>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -89,21 +92,35 @@ impl From<ArgKind> for Captured {
     }
 }
 
-impl<Id> EffectsSave<Id> {
+impl<Id: ActorId> EffectsSave<Id> {
     /// The ids of its actors.
     pub fn ids(&self) -> &[Id] {
         &self.ids
     }
 
     /// Gives its actors new ids, such as those of entities spawned for them. `map` is called once
-    /// for each, in order, and the sources of effects follow.
-    pub fn map_ids<New>(self, map: impl FnMut(Id) -> New) -> EffectsSave<New> {
-        let Self { version, now, next_order, ids, actors } = self;
-        EffectsSave { version, now, next_order, ids: ids.into_iter().map(map).collect(), actors }
+    /// for each, in order.
+    ///
+    /// Effects and events follow. An actor that was already gone has no new id, so events about it
+    /// are dropped, and those that it caused lose their source.
+    pub fn map_ids<New: ActorId>(self, map: impl FnMut(Id) -> New) -> EffectsSave<New> {
+        let Self { version, now, next_order, ids: old, actors, events } = self;
+        let ids: Vec<_> = old.iter().copied().map(map).collect();
+        let pairs: BTreeMap<_, _> = old.iter().zip(&ids).collect();
+        let new = |id| pairs.get(&id).map(|&&new| new);
+        let events =
+            events.into_iter().filter_map(|Event { time, target, effect, source, kind }| {
+                Some(Event {
+                    time,
+                    target: new(target)?,
+                    effect,
+                    source: source.and_then(new),
+                    kind,
+                })
+            });
+        EffectsSave { version, now, next_order, events: events.collect(), ids, actors }
     }
-}
 
-impl<Id: ActorId> EffectsSave<Id> {
     /// Checks all that depends on neither the rules nor the host. [`Effects::load`] does so too;
     /// call this first to spawn nothing for a save that cannot load.
     ///

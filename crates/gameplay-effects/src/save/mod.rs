@@ -51,15 +51,16 @@ impl fmt::Display for LoadReport {
 impl<Id: ActorId> Effects<Id> {
     /// Takes a save of the engine and all of the host's actors.
     pub fn save<H: Host<Id = Id> + ?Sized>(&self, host: &H) -> EffectsSave<Id> {
-        self.save_some(host, host.ids())
+        let events = self.log.events.iter().copied().collect();
+        EffectsSave { events, ..self.save_some(host, host.ids()) }
     }
 
     /// Restores a save under the engine's rules, which may have changed since it was taken, as in
     /// a [`reload`](Self::reload).
     ///
     /// The host needs an actor for each of the save's [`ids`](EffectsSave::ids), and the saved one
-    /// replaces it. Its other actors keep their effects, with the time that those have left. The
-    /// clock becomes the save's, and waiting events are dropped.
+    /// replaces it. Its other actors keep their waiting events, and their effects with the time
+    /// that those have left. The clock becomes the save's.
     ///
     /// # Errors
     /// If the save is corrupt, or the host lacks an actor. Nothing is changed then.
@@ -86,7 +87,8 @@ impl<Id: ActorId> Effects<Id> {
         let (ids, actors) = ([&save.ids, &others[..]].concat(), save.actors.iter().chain(&kept));
         let (rules, actors) = (&self.rules, actors.collect());
         let game = Restore { rules, now: save.now, next_order, ids: &ids, actors }.run();
-        self.log.events.clear();
+        self.log.events.retain(|event| others.binary_search(&event.target).is_ok());
+        save.events.iter().for_each(|&event| self.log.push(event.kind, |_| event));
         Ok(self.commit(host, game))
     }
 
@@ -96,7 +98,7 @@ impl<Id: ActorId> Effects<Id> {
     /// stats get their defaults, handles stay good, and what moves or ends makes events.
     #[must_use = "the report says what was lost"]
     pub fn reload<H: Host<Id = Id> + ?Sized>(&mut self, host: &mut H, rules: &Rules) -> LoadReport {
-        let game = self.save(host).restore(rules);
+        let game = self.save_some(host, host.ids()).restore(rules);
         for (&id, new) in &game.actors {
             if let Some(old) = host.actor(id) {
                 self.report_reload(id, &old, new, &game.effects);
@@ -124,7 +126,7 @@ impl<Id: ActorId> Effects<Id> {
         let ids = present(host, ids);
         let actors = self.take(host, &ids, |id| ids.binary_search(&id).ok());
         let (now, next_order) = (self.state.now, self.state.next_order);
-        EffectsSave { version: Version, now, next_order, ids, actors }
+        EffectsSave { version: Version, now, next_order, ids, actors, events: Vec::new() }
     }
 
     fn commit<H: Host<Id = Id> + ?Sized>(

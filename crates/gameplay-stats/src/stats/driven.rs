@@ -9,6 +9,9 @@ use crate::StatError;
 use crate::bits::Bits;
 use crate::rules::{Inputs, Role};
 
+/// The owner of a binding that is kept only for its memory. It sorts last.
+const SPARE: u64 = u64::MAX;
+
 /// Hears what settling does to cells.
 pub trait Observer {
     fn moved(&mut self, _cell: u16, _from: f64, _to: f64) {}
@@ -131,7 +134,8 @@ impl Stats {
         if any_dynamic {
             let extras = self.extras_mut();
             let index = extras.binding(owner).unwrap_or_else(|index| index);
-            extras.bindings.insert(index, Binding::default());
+            let spare = extras.bindings.pop_if(|binding| binding.owner == SPARE);
+            extras.bindings.insert(index, spare.unwrap_or_default());
             extras.bindings[index].set(owner, inputs);
         }
     }
@@ -199,7 +203,12 @@ impl Stats {
             !gone
         });
         if flags & Entry::DYNAMIC != 0 {
-            self.extras_mut().bindings.retain(|binding| !goes(binding.owner));
+            let bindings = &mut self.extras_mut().bindings;
+            let is_gone = |binding: &Binding| binding.owner != SPARE && goes(binding.owner);
+            while let Some(index) = bindings.iter().rposition(is_gone) {
+                bindings[index].owner = SPARE;
+                bindings[index..].rotate_left(1);
+            }
         }
     }
 }
