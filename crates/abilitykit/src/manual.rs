@@ -6,6 +6,10 @@
 #[doc = include_str!("../../../README.md")]
 mod readme {}
 
+#[cfg(feature = "ron")]
+#[doc = include_str!("../../../docs/effects.md")]
+mod effects {}
+
 #[doc = include_str!("../../../docs/magnitudes.md")]
 mod magnitudes {}
 

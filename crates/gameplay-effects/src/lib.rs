@@ -1,4 +1,56 @@
 //! Timed, periodic and stacking effects from rules files, for any engine.
+//!
+//! [`Rules`] say which stats and effects exist. The game keeps an [`Actor`] for each fighter
+//! wherever it likes, and lends them to the engine, [`Effects`], as a [`Host`].
+//!
+//! ```
+//! use gameplay_effects::*;
+//! use gameplay_stats::{AttributeDef, PoolDef};
+//! use std::time::Duration;
+//!
+//! let poison = EffectDef::new()
+//!     .duration(3)
+//!     .period(1)
+//!     .stacking(StackingDef::new().limit(5))
+//!     .changes([ChangeDef::new("health", "-2 * source.strength")]);
+//! let rules = Rules::builder()
+//!     .attribute("strength", AttributeDef::new().base(10))
+//!     .pool("health", PoolDef::new(100))
+//!     .effect("poison", poison)
+//!     .build()?;
+//!
+//! let (mut effects, mut actors) = (Effects::new(&rules), vec![Actor::new(&rules); 2]);
+//! let (hero, orc) = (0, 1);
+//! effects.apply(&mut actors, Application::new("poison", hero).source(orc))?;
+//! effects.apply(&mut actors, Application::new("poison", hero).source(orc))?;
+//!
+//! effects.advance(&mut actors, Duration::from_millis(2500))?;
+//! assert_eq!(actors[hero]["health"], 20.0);
+//!
+//! effects.advance(&mut actors, Duration::from_secs(60))?;
+//! let death = effects.drain_events().find(|e| matches!(e.kind, EventKind::PoolEmptied(_)));
+//! assert_eq!(death.map(|e| (e.time.as_secs(), e.source)), Some((3, Some(orc))));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Time is whole nanoseconds, so the length of a frame never changes a result. Effects that are not
+//! due cost nothing, and a warmed-up frame allocates nothing.
+//!
+//! | To | Use |
+//! |---|---|
+//! | write to an actor | [`Effects::edit`], [`Effects::change`] |
+//! | show a buff bar, a button or a tooltip | [`Effects::active`], [`Effects::refusal`], [`Effects::preview`] |
+//! | despawn an actor | [`Effects::forget`] |
+//! | roll back | `clone_from` on the engine and the actors, [`Effects::state_hash`] |
+//! | save, load and hot-reload | [`Effects::save`], [`Effects::load`], [`Effects::reload`] |
+//!
+//! # Features
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `std` (default) | `HashMap` as a host, and with `ron`, files on disk |
+//! | `serde` | `Serialize` and `Deserialize` for saves, events and handles |
+//! | `ron` | rules and scenarios from RON |
 
 #![no_std]
 #![forbid(unsafe_code)]
