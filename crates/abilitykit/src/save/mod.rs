@@ -24,6 +24,7 @@
 mod binary;
 #[cfg(feature = "std")]
 mod file;
+mod gameplay;
 mod text;
 
 use alloc::string::{String, ToString};
@@ -36,6 +37,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 #[cfg(feature = "std")]
 pub use file::{MAX_FILE_BYTES, read_file, write_file};
+pub use gameplay::register_gameplay;
 
 /// The version of both frames. It rises with that of anything that this library puts in them, as
 /// the binary format cannot pass on a value's own complaint that it is newer.

@@ -30,7 +30,9 @@ pub enum SnapshotError {
         name: String,
     },
     /// The world holds a type whose registration does not say how to save it.
-    #[error("`{name}` cannot be saved; register it with `saved` or `saved_as`")]
+    #[error(
+        "`{name}` cannot be saved; it needs `saved`, `saved_as`, or the resource that it is `saved_with`"
+    )]
     NoSave {
         /// Its registered name.
         name: String,

@@ -101,8 +101,8 @@ fn a_merge_reports_the_resources_and_events_that_it_leaves_out() {
     let report = save::load(&registry, &mut world, (), LoadMode::Merge, &bytes).unwrap();
     assert_eq!(world.resource(), Ok(&2u8));
     let expected = [
-        "`score`: the world keeps its own resource",
         "`goal`: pending events are not merged; there were 1",
+        "`score`: the world keeps its own resource",
     ];
     assert_eq!(losses(&report), expected);
 }

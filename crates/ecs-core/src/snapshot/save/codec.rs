@@ -54,10 +54,11 @@ impl<T: Component> Registration<'_, T> {
         self.coded(Converted(save, load, PhantomData))
     }
 
-    /// Writes nothing for this type, because another type's [`saved_as`](Self::saved_as) holds its
-    /// values and [inserts](Loading::insert) them.
-    pub fn saved_elsewhere(self) -> Self {
-        self.entry.codec = Some(Arc::new(Elsewhere::<T>(PhantomData)));
+    /// Writes nothing for this component, because the [`saved_as`](Self::saved_as) of the resource
+    /// `R` holds its values and [inserts](Loading::insert) them. A world that has the component but
+    /// no `R` cannot be saved.
+    pub fn saved_with<R: Component>(self) -> Self {
+        self.entry.codec = Some(Arc::new(Elsewhere::<T, R>(PhantomData)));
         self
     }
 
@@ -70,6 +71,10 @@ impl<T: Component> Registration<'_, T> {
 
 /// One registered type, with the type erased.
 pub(in crate::snapshot) trait Codec: Send + Sync {
+    fn can_save(&self, _: &World) -> bool {
+        true
+    }
+
     /// Its values in `world`, unless there is nothing to write.
     fn write<'w>(&'w self, world: &'w World) -> Option<Box<dyn AnySerialize + 'w>>;
 
@@ -284,9 +289,13 @@ impl<'de, T: Component, F: Form<T>> Visitor<'de> for ReadColumn<'_, '_, T, F> {
     }
 }
 
-struct Elsewhere<T>(PhantomData<fn() -> T>);
+struct Elsewhere<T, R>(PhantomData<fn() -> (T, R)>);
 
-impl<T: Component> Codec for Elsewhere<T> {
+impl<T: Component, R: Component> Codec for Elsewhere<T, R> {
+    fn can_save(&self, world: &World) -> bool {
+        world.resource::<R>().is_ok()
+    }
+
     fn write<'w>(&'w self, _: &'w World) -> Option<Box<dyn AnySerialize + 'w>> {
         None
     }
@@ -297,7 +306,9 @@ impl<T: Component> Codec for Elsewhere<T> {
         _: &mut Loading<'_>,
         _: &Watch,
     ) -> Result<(), AnyError> {
-        Err(serde::de::Error::custom("the type is saved elsewhere, and has no values of its own"))
+        Err(serde::de::Error::custom(
+            "the type is saved with a resource, and has no values of its own",
+        ))
     }
 
     fn commit(&self, loading: &mut Loading<'_>, _: bool) {

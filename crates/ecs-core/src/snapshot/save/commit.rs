@@ -29,7 +29,7 @@ pub struct LoadReport {
 }
 
 /// Something that a save had, and that the loaded game does not.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub struct Loss {
     /// The name of the registered type, run-time component or reader that it belongs to.
@@ -50,7 +50,7 @@ impl LoadReport {
         self.entities.iter().map(|&(_, loaded)| loaded)
     }
 
-    /// What could not be loaded.
+    /// What could not be loaded, by name.
     pub fn losses(&self) -> &[Loss] {
         &self.losses
     }
@@ -58,8 +58,8 @@ impl LoadReport {
 
 impl StagedLoad<'_> {
     /// What will not be loaded, as far as is known before the readers are.
-    pub fn losses(&self) -> &[Loss] {
-        &self.loading.losses
+    pub fn losses(&self) -> impl ExactSizeIterator<Item = &Loss> {
+        self.loading.losses.iter()
     }
 
     /// Puts the save in the world.
@@ -90,7 +90,7 @@ impl StagedLoad<'_> {
         if loading.mode == LoadMode::Replace {
             loading.commit_history(registry, readers);
         }
-        LoadReport { entities: loading.entities, losses: loading.losses }
+        LoadReport { entities: loading.entities, losses: loading.losses.into_iter().collect() }
     }
 }
 

@@ -52,7 +52,7 @@ pub struct Loading<'w> {
     pub(super) read: BTreeSet<String>,
     /// The one being read.
     pub(super) name: String,
-    pub(super) losses: Vec<Loss>,
+    pub(super) losses: BTreeSet<Loss>,
 }
 
 impl<'w> Loading<'w> {
@@ -66,21 +66,29 @@ impl<'w> Loading<'w> {
         self.mode
     }
 
-    /// Gives a loaded entity a component that is [saved elsewhere](crate::Registration::saved_elsewhere).
+    /// Gives a loaded entity a component that is [saved with](crate::Registration::saved_with) this
+    /// resource. In a merge, it can also be for an entity that the world has already.
     ///
     /// # Errors
-    /// If the entity is not one of the save's.
+    /// If the entity will not be alive after the load.
     pub fn insert<T: Component>(
         &mut self,
         entity: Entity,
         component: T,
     ) -> Result<(), EntityError> {
+        if self.mode == LoadMode::Merge
+            && self.world.contains(entity)
+            && !self.staged.contains(entity)
+        {
+            self.staged.storage.slots.revive(entity);
+        }
         self.staged.insert_one(entity, component)
     }
 
-    /// Notes in the load's report something that the save had and the game will not.
+    /// Notes in the load's report something that the save had and the game will not. A loss
+    /// that is noted many times is listed once.
     pub fn report(&mut self, what: impl Display) {
-        self.losses.push(Loss { name: self.name.clone(), what: what.to_string() });
+        self.losses.insert(Loss { name: self.name.clone(), what: what.to_string() });
     }
 
     pub(super) fn new(world: &'w mut World, mode: LoadMode) -> Self {
@@ -93,7 +101,7 @@ impl<'w> Loading<'w> {
             history: History::default(),
             read: BTreeSet::new(),
             name: String::new(),
-            losses: Vec::new(),
+            losses: BTreeSet::new(),
         }
     }
 

@@ -41,8 +41,10 @@ impl SnapshotRegistry {
         let mut memories = Memories::default();
         memories.remember(world, readers);
         self.check(world)?;
-        let unsaved = self.entries.iter().filter(|(_, it)| !it.ignored && it.codec.is_none());
-        if let Some((name, _)) = unsaved.into_iter().find(|(_, entry)| entry.is_in(world)) {
+        let mut unsaved = self.entries.iter().filter(|(_, entry)| {
+            !entry.ignored && entry.codec.as_ref().is_none_or(|codec| !codec.can_save(world))
+        });
+        if let Some((name, _)) = unsaved.find(|(_, entry)| entry.is_in(world)) {
             return Err(SnapshotError::NoSave { name: name.clone() });
         }
         let (entities, history) = (self.entities(world)?, self.history(world, memories));
