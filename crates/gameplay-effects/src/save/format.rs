@@ -28,8 +28,19 @@ pub struct EffectsSave<Id> {
     pub(super) ids: Vec<Id>,
     /// One for each id.
     pub(super) actors: Vec<SavedActor>,
+    pub(super) departed: Vec<Departed<Id>>,
     /// These may be about actors that were already gone.
     pub(super) events: Vec<Event<Id>>,
+}
+
+/// What the engine still holds for an actor that the host has dropped or replaced.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
+pub(super) struct Departed<Id> {
+    pub(super) id: Id,
+    pub(super) effects: Vec<SavedEffect>,
+    pub(super) cooldowns: Vec<(String, u64)>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -54,7 +65,7 @@ pub(super) struct SavedEffect {
     pub(super) order: u64,
     /// The place of its modifiers among the actor's.
     pub(super) place: u64,
-    /// A position in `ids`, unless the source is gone.
+    /// A position in `ids` followed by `departed`, unless the source is gone.
     pub(super) source: Option<u32>,
     pub(super) level: f64,
     pub(super) stacks: u16,
@@ -104,7 +115,11 @@ impl<Id: ActorId> EffectsSave<Id> {
     /// Effects and events follow. An actor that was already gone has no new id, so events about it
     /// are dropped, and those that it caused lose their source.
     pub fn map_ids<New: ActorId>(self, map: impl FnMut(Id) -> New) -> EffectsSave<New> {
-        let Self { version, now, next_order, ids: old, actors, events } = self;
+        let Self { version, now, next_order, ids: old, mut actors, departed, events } = self;
+        let gone = old.len()..old.len() + departed.len();
+        for effect in actors.iter_mut().flat_map(|actor| &mut actor.effects) {
+            effect.source.take_if(|source| gone.contains(&(*source as usize)));
+        }
         let ids: Vec<_> = old.iter().copied().map(map).collect();
         let pairs: BTreeMap<_, _> = old.iter().zip(&ids).collect();
         let new = |id| pairs.get(&id).map(|&&new| new);
@@ -118,7 +133,15 @@ impl<Id: ActorId> EffectsSave<Id> {
                     kind,
                 })
             });
-        EffectsSave { version, now, next_order, events: events.collect(), ids, actors }
+        EffectsSave {
+            version,
+            now,
+            next_order,
+            events: events.collect(),
+            ids,
+            actors,
+            departed: Vec::new(),
+        }
     }
 
     /// Checks all that depends on neither the rules nor the host. [`Effects::load`] does so too;
@@ -130,36 +153,49 @@ impl<Id: ActorId> EffectsSave<Id> {
         ensure(self.now <= MAX_CLOCK, "the clock is out of range")?;
         ensure(self.ids.len() == self.actors.len(), "ids and actors differ in number")?;
         ensure(all_differ(self.ids.iter()), "two actors have one id")?;
-        let orders = || self.actors.iter().flat_map(|actor| &actor.effects).map(|own| own.order);
+        ensure(all_differ(self.departed.iter().map(|own| own.id)), "two actors have one id")?;
+        let held = || {
+            let departed = self.departed.iter().map(|own| (&own.effects, &own.cooldowns));
+            self.actors.iter().map(|own| (&own.effects, &own.cooldowns)).chain(departed)
+        };
+        let orders = || held().flat_map(|(effects, _)| effects).map(|own| own.order);
         let issued = self.next_order < 1 << 62 && orders().all(|order| order < self.next_order);
         ensure(issued && all_differ(orders()), "the order of application is broken")?;
-        self.actors.iter().try_for_each(|actor| actor.validate(self.ids.len()))
+        let sources = self.ids.len() + self.departed.len();
+        held().try_for_each(|(effects, cooldowns)| validate_held(effects, cooldowns, sources))?;
+        self.actors.iter().try_for_each(SavedActor::validate)
     }
 }
 
 impl SavedActor {
-    fn validate(&self, actors: usize) -> Result<(), SaveError> {
-        let is_span = |time| (1..=MAX_SPAN).contains(&time);
+    fn validate(&self) -> Result<(), SaveError> {
         let effects = || self.effects.iter();
-        ensure(effects().len() <= Effects::<()>::MAX_INSTANCES, "an actor has too many effects")?;
-        ensure(effects().is_sorted_by_key(|own| own.order), "effects are out of order")?;
         let earlier_ids = effects().filter(|own| own.instance != own.place).map(|own| own.instance);
-        self.stats.validate(effects().map(|own| own.place).chain(earlier_ids))?;
-        for effect in effects() {
-            let source = effect.source.is_none_or(|source| (source as usize) < actors);
-            ensure(source, "an effect's source is not in the save")?;
-            ensure(effect.stacks > 0, "an effect has no stacks")?;
-            let mut numbers = effect.captures.iter().map(|capture| capture.2).chain([effect.level]);
-            ensure(numbers.all(f64::is_finite), "a level or capture is not finite")?;
-            let mut timers = effect.duration.iter().chain(&effect.period);
-            ensure(
-                timers.all(|t| is_span(t.length) && is_span(t.left)),
-                "a timer is out of range",
-            )?;
-        }
-        ensure(self.cooldowns.iter().all(|own| is_span(own.1)), "a cooldown is out of range")?;
-        ensure(all_differ(self.cooldowns.iter().map(|own| &own.0)), "a cooldown is listed twice")
+        self.stats.validate(effects().map(|own| own.place).chain(earlier_ids))
     }
+}
+
+/// Checks the effects and cooldowns of one actor.
+fn validate_held(
+    effects: &[SavedEffect],
+    cooldowns: &[(String, u64)],
+    sources: usize,
+) -> Result<(), SaveError> {
+    let is_span = |time| (1..=MAX_SPAN).contains(&time);
+    let effects = || effects.iter();
+    ensure(effects().len() <= Effects::<()>::MAX_INSTANCES, "an actor has too many effects")?;
+    ensure(effects().is_sorted_by_key(|own| own.order), "effects are out of order")?;
+    for effect in effects() {
+        let source = effect.source.is_none_or(|source| (source as usize) < sources);
+        ensure(source, "an effect's source is not in the save")?;
+        ensure(effect.stacks > 0, "an effect has no stacks")?;
+        let mut numbers = effect.captures.iter().map(|capture| capture.2).chain([effect.level]);
+        ensure(numbers.all(f64::is_finite), "a level or capture is not finite")?;
+        let mut timers = effect.duration.iter().chain(&effect.period);
+        ensure(timers.all(|t| is_span(t.length) && is_span(t.left)), "a timer is out of range")?;
+    }
+    ensure(cooldowns.iter().all(|own| is_span(own.1)), "a cooldown is out of range")?;
+    ensure(all_differ(cooldowns.iter().map(|own| &own.0)), "a cooldown is listed twice")
 }
 
 fn all_differ<T: Ord>(items: impl Iterator<Item = T>) -> bool {

@@ -15,7 +15,7 @@ use core::fmt;
 pub use format::EffectsSave;
 use gameplay_stats::internals::Version;
 use gameplay_stats::{Dropped, SaveError, StatKind};
-use restore::{Restore, Restored};
+use restore::{Member, Restore, Restored};
 use take::present;
 
 use crate::actor::look_alike;
@@ -52,7 +52,7 @@ impl<Id: ActorId> Effects<Id> {
     /// Takes a save of the engine and all of the host's actors.
     pub fn save<H: Host<Id = Id> + ?Sized>(&self, host: &H) -> EffectsSave<Id> {
         let events = self.log.events.iter().copied().collect();
-        EffectsSave { events, ..self.save_some(host, host.ids()) }
+        EffectsSave { events, ..self.save_some(host, host.ids(), &self.departed(host)) }
     }
 
     /// Restores a save under the engine's rules, which may have changed since it was taken, as in
@@ -75,8 +75,9 @@ impl<Id: ActorId> Effects<Id> {
         }
         let mut positions: BTreeMap<_, _> = save.ids.iter().copied().zip(0..).collect();
         let others = present(host, host.ids().into_iter().filter(|id| !positions.contains_key(id)));
-        positions.extend(others.iter().copied().zip(save.ids.len()..));
-        let mut kept = self.take(host, &others, |id| positions.get(&id).copied());
+        positions.extend(others.iter().copied().zip(save.ids.len() + save.departed.len()..));
+        let position = |id, hosted: bool| positions.get(&id).copied().filter(|_| hosted);
+        let mut kept = self.take(host, &others, position);
 
         // The effects that stay come after the saved ones, in the order that they had.
         let mut later: Vec<_> = kept.iter_mut().flat_map(|actor| &mut actor.effects).collect();
@@ -84,9 +85,9 @@ impl<Id: ActorId> Effects<Id> {
         let next_order = save.next_order + later.len() as u64;
         later.into_iter().zip(save.next_order..).for_each(|(effect, order)| effect.order = order);
 
-        let (ids, actors) = ([&save.ids, &others[..]].concat(), save.actors.iter().chain(&kept));
-        let (rules, actors) = (&self.rules, actors.collect());
-        let game = Restore { rules, now: save.now, next_order, ids: &ids, actors }.run();
+        let mut members = save.members();
+        members.extend(others.iter().copied().zip(kept.iter().map(Member::Actor)));
+        let game = Restore { rules: &self.rules, now: save.now, next_order, members }.run();
         self.log.events.retain(|event| others.binary_search(&event.target).is_ok());
         save.events.iter().for_each(|&event| self.log.push(event.kind, |_| event));
         Ok(self.commit(host, game))
@@ -98,7 +99,7 @@ impl<Id: ActorId> Effects<Id> {
     /// stats get their defaults, handles stay good, and what moves or ends makes events.
     #[must_use = "the report says what was lost"]
     pub fn reload<H: Host<Id = Id> + ?Sized>(&mut self, host: &mut H, rules: &Rules) -> LoadReport {
-        let game = self.save_some(host, host.ids()).restore(rules);
+        let game = self.save_some(host, host.ids(), &[]).restore(rules);
         for (&id, new) in &game.actors {
             if let Some(old) = host.actor(id) {
                 self.report_reload(id, &old, new, &game.effects);
@@ -113,7 +114,7 @@ impl<Id: ActorId> Effects<Id> {
         host: &H,
         ids: impl IntoIterator<Item = Id>,
     ) -> (Self, BTreeMap<Id, Actor>) {
-        let mut game = self.save_some(host, ids).restore(&self.rules);
+        let mut game = self.save_some(host, ids, &[]).restore(&self.rules);
         game.effects.set_event_limit(usize::MAX);
         (game.effects, game.actors)
     }
@@ -122,11 +123,17 @@ impl<Id: ActorId> Effects<Id> {
         &self,
         host: &H,
         ids: impl IntoIterator<Item = Id>,
+        departed: &[Id],
     ) -> EffectsSave<Id> {
         let ids = present(host, ids);
-        let actors = self.take(host, &ids, |id| ids.binary_search(&id).ok());
+        let position = |id, hosted| match hosted {
+            true => ids.binary_search(&id).ok(),
+            false => Some(ids.len() + departed.binary_search(&id).ok()?),
+        };
+        let actors = self.take(host, &ids, position);
+        let departed = self.take_departed(host, departed, position);
         let (now, next_order) = (self.state.now, self.state.next_order);
-        EffectsSave { version: Version, now, next_order, ids, actors, events: Vec::new() }
+        EffectsSave { version: Version, now, next_order, ids, actors, departed, events: Vec::new() }
     }
 
     fn commit<H: Host<Id = Id> + ?Sized>(
@@ -179,8 +186,12 @@ impl<Id: ActorId> EffectsSave<Id> {
     /// It must be valid.
     fn restore(&self, rules: &Rules) -> Restored<Id> {
         let Self { now, next_order, .. } = *self;
-        Restore { rules, now, next_order, ids: &self.ids, actors: self.actors.iter().collect() }
-            .run()
+        Restore { rules, now, next_order, members: self.members() }.run()
+    }
+
+    fn members(&self) -> Vec<(Id, Member<'_, Id>)> {
+        let actors = self.ids.iter().copied().zip(self.actors.iter().map(Member::Actor));
+        actors.chain(self.departed.iter().map(|own| (own.id, Member::Departed(own)))).collect()
     }
 }
 

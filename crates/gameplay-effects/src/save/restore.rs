@@ -2,13 +2,14 @@
 
 use alloc::collections::BTreeMap;
 use alloc::string::String;
+use alloc::vec;
 use alloc::vec::Vec;
 
 use gameplay_stats::internals::{Inputs, normalized};
 use gameplay_stats::{Dropped, NameKind, Stats};
 
 use super::LoadReport;
-use super::format::{Captured, SavedActor, SavedEffect, SavedTimer};
+use super::format::{Captured, Departed, SavedActor, SavedEffect, SavedTimer};
 use crate::engine::{Clocks, Instance, Key, State, capture};
 use crate::rules::{ArgKind, Effect, Span};
 use crate::time::{MAX_SPAN, NEVER};
@@ -19,8 +20,23 @@ pub(super) struct Restore<'a, Id> {
     pub(super) rules: &'a Rules,
     pub(super) now: u64,
     pub(super) next_order: u64,
-    pub(super) ids: &'a [Id],
-    pub(super) actors: Vec<&'a SavedActor>,
+    /// In the order by which effects name their sources.
+    pub(super) members: Vec<(Id, Member<'a, Id>)>,
+}
+
+pub(super) enum Member<'a, Id> {
+    Actor(&'a SavedActor),
+    Departed(&'a Departed<Id>),
+}
+
+impl<Id> Member<'_, Id> {
+    /// Its effects and cooldowns.
+    fn held(&self) -> (&[SavedEffect], &[(String, u64)]) {
+        match self {
+            Self::Actor(own) => (&own.effects, &own.cooldowns),
+            Self::Departed(own) => (&own.effects, &own.cooldowns),
+        }
+    }
 }
 
 pub(super) struct Restored<Id> {
@@ -51,39 +67,55 @@ impl<Id: ActorId> Restore<'_, Id> {
         effects.set_event_limit(0);
         let (actors, report, incomplete) = Default::default();
         let mut game = Restored { effects, actors, report, incomplete };
-        let saved = || self.ids.iter().zip(&self.actors);
-        let keys: Vec<_> = saved().map(|(&id, saved)| self.actor(&mut game, id, saved)).collect();
-        for ((&id, saved), key) in saved().zip(&keys) {
-            for effect in &saved.effects {
-                self.instance(&mut game, effect, (id, *key), &keys, trial);
+        // An id has one record. An actor that has replaced a departed one, and holds nothing, has
+        // none until the engine meets it.
+        let mut keys = vec![Key::NONE; self.members.len()];
+        let mut turns: Vec<_> = self.members.iter().zip(&mut keys).collect();
+        turns.sort_by_key(|((_, member), _)| match member {
+            Member::Actor(own) if own.effects.is_empty() && own.cooldowns.is_empty() => 2,
+            Member::Actor(_) => 0,
+            Member::Departed(_) => 1,
+        });
+        for ((id, member), key) in turns {
+            *key = self.member(&mut game, *id, member);
+        }
+        for ((id, member), key) in self.members.iter().zip(&keys).filter(|it| *it.1 != Key::NONE) {
+            for effect in member.held().0 {
+                self.instance(&mut game, effect, (*id, *key), &keys, trial);
             }
             let mut run = game.effects.run(&mut game.actors);
             for index in 0..run.state.records[key.slot].instances.len() {
                 run.install(run.state.records[key.slot].instances[index]);
             }
-            run.reconcile(key.slot);
-            run.enqueue(key.slot);
+            if let Member::Actor(_) = member {
+                run.reconcile(key.slot);
+                run.enqueue(key.slot);
+            }
         }
         game.effects.run(&mut game.actors).settle_enqueued();
         game
     }
 
-    /// Restores an actor with every cell stale, and no effects.
-    fn actor(&self, game: &mut Restored<Id>, id: Id, saved: &SavedActor) -> Key {
-        let dropped = &mut game.report.dropped;
-        let mut actor = Actor::untouched(saved.stats.restore(self.rules.stats(), dropped));
-        if let Some(states) = &saved.states {
-            actor = actor.with_states(states.clone());
-        }
-        let key = game.effects.state.add_record(id);
-        for (name, left) in &saved.cooldowns {
-            let record = &mut game.effects.state.records[key.slot];
+    /// Restores a record with no effects, unless the id has one, and an actor with every cell stale.
+    fn member(&self, game: &mut Restored<Id>, id: Id, member: &Member<'_, Id>) -> Key {
+        let (state, dropped) = (&mut game.effects.state, &mut game.report.dropped);
+        let key = if state.find(id).is_none() { state.add_record(id) } else { Key::NONE };
+        for (name, left) in member.held().1.iter().filter(|_| key != Key::NONE) {
             match self.rules.0.cooldowns.find(name) {
-                Some(cooldown) => record.set_cooldown(cooldown, self.now + left),
+                Some(cooldown) => state.records[key.slot].set_cooldown(cooldown, self.now + left),
                 None => dropped.push(Dropped::new(NameKind::Cooldown, name)),
             }
         }
-        game.actors.insert(id, Actor { key, ..actor });
+        if let Member::Actor(saved) = member {
+            let mut actor = Actor::untouched(saved.stats.restore(self.rules.stats(), dropped));
+            if let Some(states) = &saved.states {
+                actor = actor.with_states(states.clone());
+            }
+            if key == Key::NONE {
+                actor.stats.settle(&mut ());
+            }
+            game.actors.insert(id, Actor { key, ..actor });
+        }
         key
     }
 
@@ -102,7 +134,8 @@ impl<Id: ActorId> Restore<'_, Id> {
         let effect = rules.effect(index);
         let mut args = saved_args(effect, saved, game);
         if let Some(trial) = trial.filter(|_| args.iter().any(|arg| arg.is_nan())) {
-            let source = saved.source.and_then(|source| trial.get(&self.ids[source as usize]));
+            let source =
+                saved.source.and_then(|source| trial.get(&self.members[source as usize].0));
             let stand_in = Stats::new(self.rules.stats());
             let source = source.map_or(&stand_in, |actor| &actor.stats);
             capture(effect, source, &mut args, |(_, value)| value.is_nan());
