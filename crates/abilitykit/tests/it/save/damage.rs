@@ -4,6 +4,7 @@ use abilitykit::ecs::*;
 use abilitykit::save::{self, Format};
 use serde::{Deserialize, Serialize};
 
+use super::effects::battle;
 use super::game::Game;
 use super::{FORMATS, replace, saved};
 
@@ -12,7 +13,7 @@ const CHECKSUM: usize = 12;
 const VERSION: usize = 16;
 
 fn played(frames: std::ops::Range<u64>) -> Game {
-    let mut game = Game::new(12);
+    let mut game = battle(12);
     frames.for_each(|input| game.play(input));
     game
 }

@@ -6,6 +6,7 @@ use std::hash::Hasher;
 use std::time::Duration;
 
 use abilitykit::ecs::*;
+use abilitykit::effects::Effects;
 use abilitykit::save::{self, Format};
 use serde::{Deserialize, Serialize};
 
@@ -38,22 +39,22 @@ struct Leader(Entity);
 
 /// All that the systems have seen, in order. It is also the game's randomness.
 #[derive(Clone, Serialize, Deserialize)]
-struct Trace(u64);
+pub(super) struct Trace(u64);
 
 impl Trace {
-    fn see(&mut self, word: u64) {
+    pub(super) fn see(&mut self, word: u64) {
         let mut hasher = StateHasher::new();
         hasher.write_u64(self.0);
         hasher.write_u64(word);
         self.0 = hasher.finish();
     }
 
-    fn see_all(&mut self, entities: impl IntoIterator<Item = Entity>) {
+    pub(super) fn see_all(&mut self, entities: impl IntoIterator<Item = Entity>) {
         entities.into_iter().for_each(|entity| self.see(entity.to_bits()));
         self.see(0);
     }
 
-    fn below(&mut self, bound: usize) -> usize {
+    pub(super) fn below(&mut self, bound: usize) -> usize {
         self.see(1);
         (self.0 % bound as u64) as usize
     }
@@ -78,6 +79,8 @@ pub(super) struct Game {
     pub(super) scheduler: Scheduler,
     /// The most entities that are spawned or despawned at once.
     crowd: usize,
+    /// Makes further changes between frames.
+    pub(super) more: fn(&mut World, &mut Trace),
 }
 
 impl Game {
@@ -87,7 +90,7 @@ impl Game {
         world.define("body", ["mass", "drag"]).unwrap();
         let mut scheduler = scheduler().unwrap();
         scheduler.attach(&mut world);
-        Self { registry: registry().unwrap(), world, scheduler, crowd }
+        Self { registry: registry().unwrap(), world, scheduler, crowd, more: |_, _| {} }
     }
 
     /// Plays a frame, and makes changes on both sides of it.
@@ -99,9 +102,9 @@ impl Game {
         self.meddle(&mut dice);
     }
 
-    /// Whether it has the resource that its systems cannot do without.
+    /// Whether it has the resources that its systems cannot do without.
     pub(super) fn is_playable(&self) -> bool {
-        self.world.resource::<Trace>().is_ok()
+        self.world.resource::<Trace>().is_ok() && self.world.resource::<Effects<Entity>>().is_ok()
     }
 
     pub(super) fn hash(&self) -> u64 {
@@ -126,6 +129,7 @@ impl Game {
                 all[start..].iter().copied().step_by(dice.below(3) + 1).take(count + 1).collect();
             change(&mut self.world, dice.below(18), dice.below(1000) as u32, count, &some);
         }
+        (self.more)(&mut self.world, dice);
     }
 }
 

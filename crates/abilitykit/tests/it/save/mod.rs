@@ -3,6 +3,7 @@
 mod allocation;
 mod checkpoints;
 mod damage;
+mod effects;
 mod files;
 mod game;
 mod hashes;

@@ -7,6 +7,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 
 use super::FORMATS;
+use super::effects::battle;
 use super::game::{Game, Health};
 
 const RING: usize = 6;
@@ -71,8 +72,7 @@ struct Run {
 }
 
 impl Run {
-    fn new(crowd: usize) -> Self {
-        let mut game = Game::new(crowd);
+    fn new(mut game: Game) -> Self {
         let spectator = Spectator::new(&mut game.world);
         Self { game, ring: CheckpointRing::new(RING), aside: Checkpoint::new(), spectator }
     }
@@ -100,7 +100,7 @@ impl Run {
     }
 
     /// `inputs` are those played so far, and `hashes` the states before each and after the last.
-    fn take(&mut self, detour: &Detour, crowd: usize, inputs: &[u64], hashes: &[u64]) {
+    fn take(&mut self, detour: &Detour, new: fn() -> Game, inputs: &[u64], hashes: &[u64]) {
         let now = inputs.len();
         match detour {
             Detour::None => {}
@@ -127,7 +127,7 @@ impl Run {
             }
             Detour::Restart(format) => {
                 let bytes = self.game.save(FORMATS[*format]);
-                *self = Self::new(crowd);
+                *self = Self::new(new());
                 assert_eq!(self.game.load(LoadMode::Replace, &bytes).unwrap().losses(), []);
             }
             Detour::Merge(format) => {
@@ -141,13 +141,13 @@ impl Run {
     }
 }
 
-fn check(crowd: usize, frames: Vec<(u64, Detour)>) {
+fn check(new: fn() -> Game, frames: Vec<(u64, Detour)>) {
     let inputs: Vec<_> = frames.iter().map(|(input, _)| *input).collect();
-    let (mut straight, mut run) = (Game::new(crowd), Run::new(crowd));
+    let (mut straight, mut run) = (new(), Run::new(new()));
     let mut hashes = vec![straight.hash()];
     for (frame, (input, detour)) in frames.iter().enumerate() {
         run.capture(frame);
-        run.take(detour, crowd, &inputs[..frame], &hashes);
+        run.take(detour, new, &inputs[..frame], &hashes);
         assert_eq!(run.game.hash(), hashes[frame], "after the detour of frame {frame}");
         straight.play(*input);
         run.play(&[*input]);
@@ -160,7 +160,12 @@ fn check(crowd: usize, frames: Vec<(u64, Detour)>) {
 proptest! {
     #[test]
     fn detours_change_nothing_in_a_small_game(frames in vec((any::<u64>(), detour()), 1..40)) {
-        check(40, frames);
+        check(|| Game::new(40), frames);
+    }
+
+    #[test]
+    fn detours_change_nothing_with_effects_live(frames in vec((any::<u64>(), detour()), 1..40)) {
+        check(|| battle(3), frames);
     }
 }
 
@@ -169,6 +174,6 @@ proptest! {
 
     #[test]
     fn detours_change_nothing_in_a_game_of_many_pages(frames in vec((any::<u64>(), detour()), 20)) {
-        check(4000, frames);
+        check(|| Game::new(4000), frames);
     }
 }
