@@ -86,7 +86,7 @@ impl Host for ReadOnly<'_> {
         self.0.get::<Actor>(id).ok()
     }
 
-    fn actor_mut(&mut self, _: Entity) -> Option<&mut Actor> {
+    fn with_actor_mut<R>(&mut self, _: Entity, _: impl FnOnce(&mut Actor) -> R) -> Option<R> {
         None
     }
 

@@ -101,7 +101,7 @@ fn a_version_1_battle_loads_and_plays_on() {
         assert_eq!(game.load(LoadMode::Replace, bytes).unwrap().losses(), []);
         let loaded = game.hash();
         (100..110).for_each(|input| game.play(input));
-        assert_eq!((loaded, game.hash()), (0, 0));
+        assert_eq!((loaded, game.hash()), (0x016E_E45C_5DDB_9086, 0x540A_BAD6_CF0A_5BDC));
     }
 }
 
