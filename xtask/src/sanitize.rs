@@ -7,6 +7,8 @@ use anyhow::{Result, bail, ensure};
 use crate::project::SANITIZED_CRATES;
 use crate::shell::{Run, command};
 
+const SUPPRESSIONS: &str = "xtask/precompiled-std.tsan";
+
 /// Runs the sanitizer named in `args`, or both.
 pub(crate) fn run(args: &[&str]) -> Result<()> {
     let sanitizers = match args {
@@ -39,16 +41,21 @@ fn test_under(sanitizer: &str) -> Result<()> {
         &format!("target/sanitize-{sanitizer}"),
     ]);
     cargo.args(SANITIZED_CRATES.iter().flat_map(|name| ["--package", name]));
+    // Compile-fail tests hold the pinned compiler's messages, and run no code to sanitize.
+    let mut harness = vec!["--", "--skip", "compile_fail"];
     if sanitizer == "thread" {
         if Path::new(&print("sysroot")?).join("lib/rustlib/src/rust/library").exists() {
             cargo.arg("-Zbuild-std");
         } else {
             eprintln!(
-                "note: nightly has no rust-src, so races inside the standard library are not seen"
+                "note: nightly has no rust-src, so the reports named in {SUPPRESSIONS} are left out"
             );
+            // The test harness's own threads meet through locks that the sanitizer cannot see.
+            harness.push("--test-threads=1");
+            let file = std::path::absolute(SUPPRESSIONS)?;
+            cargo.env("TSAN_OPTIONS", format!("suppressions='{}'", file.display()));
             flags += " -Cunsafe-allow-abi-mismatch=sanitizer";
         }
     }
-    // Compile-fail tests hold the pinned compiler's messages, and run no code to sanitize.
-    cargo.args(["--", "--skip", "compile_fail"]).env("RUSTFLAGS", flags).run()
+    cargo.args(harness).env("RUSTFLAGS", flags).run()
 }

@@ -5,6 +5,7 @@ mod events;
 mod examples;
 mod failures;
 mod functions;
+mod parallel;
 mod random;
 mod scheduler;
 mod support;

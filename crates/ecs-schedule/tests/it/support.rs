@@ -1,3 +1,6 @@
+use std::panic::{UnwindSafe, catch_unwind, resume_unwind};
+use std::sync::mpsc;
+use std::thread;
 use std::time::Duration;
 
 use ecs_core::{Component, Entity, World};
@@ -89,4 +92,17 @@ impl System for Script {
         (self.late_update)(world, matches);
         Ok(())
     }
+}
+
+/// Runs all of `test` in a rayon pool of its own. Joining the workers, unlike `ThreadPool::install`,
+/// orders memory in a way that the thread sanitizer sees even in a precompiled standard library.
+pub(crate) fn in_pool(threads: usize, test: impl FnOnce() + Send + UnwindSafe + 'static) {
+    let (mut workers, (sender, outcome)) = (Vec::new(), mpsc::channel());
+    let builder = rayon::ThreadPoolBuilder::new().num_threads(threads).spawn_handler(|worker| {
+        workers.push(thread::spawn(|| worker.run()));
+        Ok(())
+    });
+    builder.build().unwrap().spawn(move || sender.send(catch_unwind(test)).unwrap());
+    workers.into_iter().for_each(|worker| worker.join().unwrap());
+    outcome.recv().unwrap().unwrap_or_else(|panic| resume_unwind(panic));
 }

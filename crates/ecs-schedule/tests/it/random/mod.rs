@@ -11,26 +11,28 @@ mod writes;
 use std::ops::Range;
 use std::time::Duration;
 
+use ecs_core::__private::skip_ticks;
 use ecs_core::{Entity, EntityError, World};
 use ecs_query::WorldQueries;
 use ecs_schedule::Scheduler;
 
+use crate::support::in_pool;
 use model::{Model, with_model};
 use values::{Boxed, DEFINED, Value, each_type};
 
 #[test]
 fn small_worlds_agree_with_the_model() {
-    seeds(0..12).for_each(|seed| run(seed, 150, 400));
+    in_pool(3, || seeds(0..12).for_each(|seed| run(seed, 150, 400)));
 }
 
 #[test]
 fn worlds_of_a_few_pages_agree_with_the_model() {
-    seeds(0..4).for_each(|seed| run(seed, 2_500, 150));
+    in_pool(3, || seeds(0..4).for_each(|seed| run(seed, 2_500, 150)));
 }
 
 #[test]
 fn worlds_of_a_few_regions_agree_with_the_model() {
-    seeds(0..2).for_each(|seed| run(seed, 9_000, 80));
+    in_pool(3, || seeds(0..2).for_each(|seed| run(seed, 9_000, 80)));
 }
 
 fn seeds(usual: Range<u64>) -> Range<u64> {
@@ -52,6 +54,11 @@ fn run(seed: u64, size: usize, steps: usize) {
 
     for step in 0..steps {
         let _place = Place { seed, step };
+        // Stamps keep parts of ticks in 32 bits. Even seeds stay below that, as most games do.
+        if seed % 2 == 1 && rng.u8(..12) == 0 {
+            let leaps = [1 << 31, u32::MAX - rng.u32(..20), !(world.tick().get() as u32)];
+            skip_ticks(&mut world, leaps[rng.usize(..3)].saturating_sub(rng.u32(..4)));
+        }
         match rng.u8(..20) {
             0..6 => with_model(&mut world, structure::change),
             6..11 => with_model(&mut world, writes::write),

@@ -1,6 +1,6 @@
 //! Every way to write a value.
 
-use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use ecs_core::{Entity, Mut, World};
 use ecs_query::{Or, Query, QueryFilter, With, Without, WorldQueries};
@@ -41,9 +41,9 @@ pub(super) fn through<T: Value, F: Naive>(
     }
 
     let (mut choice, way) = (Choice::new(model), model.rng.u8(..7));
-    let seen = Mutex::new(Vec::new());
+    let seen = Seen::new(expected.len());
     let visit = |(entity, mut value): (Entity, Mut<T>)| {
-        seen.lock().unwrap().push((entity, value.get()));
+        seen.push(entity, value.get());
         choice.write(entity, &mut value);
     };
     match way {
@@ -61,11 +61,11 @@ pub(super) fn through<T: Value, F: Naive>(
         4 => query.par_for_each(visit),
         5 => {
             choice.one_in = 1;
-            slices(query, choice, &mut seen.lock().unwrap());
+            slices(query, choice, &seen);
         }
         _ => query.for_each(visit),
     }
-    let mut seen = seen.into_inner().unwrap();
+    let mut seen = seen.into_vec();
     if matches!(way, 1 | 4) {
         seen.sort_unstable();
     }
@@ -77,12 +77,12 @@ pub(super) fn through<T: Value, F: Naive>(
 fn slices<T: Value, F: QueryFilter>(
     query: &mut Query<(Entity, &mut T), F>,
     choice: Choice,
-    seen: &mut Vec<(Entity, u32)>,
+    seen: &Seen,
 ) {
     query.for_each_slice(|(entities, values)| {
         assert_eq!(entities.len(), values.len());
         for (entity, value) in entities.zip(values) {
-            seen.push((entity, value.get()));
+            seen.push(entity, value.get());
             *value = T::new(choice.of(entity).unwrap());
         }
     });
@@ -169,6 +169,30 @@ fn fields(world: &mut World, model: &mut Model) {
             (*plus, *minus) = (f64::from(n), -f64::from(n));
             model.put(entity, DEFINED, n);
         }
+    }
+}
+
+/// What a loop was shown. A lock would order the threads, and so hide races from the sanitizer.
+struct Seen {
+    items: Vec<[AtomicU64; 2]>,
+    len: AtomicUsize,
+}
+
+impl Seen {
+    fn new(most: usize) -> Self {
+        Self { items: (0..most).map(|_| Default::default()).collect(), len: AtomicUsize::new(0) }
+    }
+
+    fn push(&self, entity: Entity, value: u32) {
+        let item = &self.items[self.len.fetch_add(1, Relaxed)];
+        item[0].store(entity.to_bits(), Relaxed);
+        item[1].store(value.into(), Relaxed);
+    }
+
+    fn into_vec(self) -> Vec<(Entity, u32)> {
+        let items = self.items.into_iter().take(self.len.into_inner());
+        let items = items.map(|item| item.map(AtomicU64::into_inner));
+        items.map(|[bits, value]| (Entity::from_bits(bits).unwrap(), value as u32)).collect()
     }
 }
 
