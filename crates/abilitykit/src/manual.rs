@@ -2,6 +2,9 @@
 //!
 //! A page whose examples need a feature has that feature's `cfg` above it.
 
+#[doc = include_str!("../../../docs/ecs.md")]
+mod ecs {}
+
 #[cfg(feature = "ron")]
 #[doc = include_str!("../../../README.md")]
 mod readme {}
