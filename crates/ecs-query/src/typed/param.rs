@@ -188,13 +188,13 @@ pub trait Derived {
     /// Itself, borrowing a world for `'w`.
     type Item<'w>;
 
-    /// As [`Sealed::init`].
+    /// Makes its state, for the system named `reader`.
     fn init(world: &mut World, reader: &str) -> Self::State;
 
-    /// As [`Sealed::prepare`].
+    /// Catches up with the world. Called before each fetch, and after a restore.
     fn prepare(_state: &mut Self::State, _world: &mut World) {}
 
-    /// As [`Sealed::pending`].
+    /// Shows each list of entities that it has yet to deliver.
     fn pending(_state: &mut Self::State, _visit: &mut dyn FnMut(&mut Vec<Entity>)) {}
 
     /// Makes the parameter.
