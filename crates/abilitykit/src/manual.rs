@@ -19,6 +19,10 @@ mod magnitudes {}
 #[doc = include_str!("../../../docs/modifiers.md")]
 mod modifiers {}
 
+#[cfg(all(feature = "ron", feature = "save"))]
+#[doc = include_str!("../../../docs/saving.md")]
+mod saving {}
+
 #[doc = include_str!("../../../docs/stats.md")]
 mod stats {}
 
