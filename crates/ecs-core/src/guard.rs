@@ -40,13 +40,6 @@ impl<'a, T: ?Sized> Mut<'a, T> {
         self.value
     }
 
-    /// As [`unmarked`](Self::unmarked), for the guard's whole lifetime.
-    #[inline]
-    pub fn into_unmarked(self) -> &'a mut T {
-        self.tracker.touch();
-        self.value
-    }
-
     /// Marks the component as changed, and gives the reference for the guard's whole lifetime.
     #[inline]
     pub fn into_inner(self) -> &'a mut T {

@@ -2,7 +2,7 @@
 
 use core::ops::Deref;
 
-use ecs_core::{Entity, Mut};
+use ecs_core::Entity;
 use ecs_query::Query;
 use gameplay_effects::{Actor, Host};
 
@@ -20,7 +20,7 @@ impl Host for Actors<'_> {
     /// Checkpoints see this write, and change filters do not.
     #[inline]
     fn with_actor_mut<R>(&mut self, id: Entity, f: impl FnOnce(&mut Actor) -> R) -> Option<R> {
-        self.0.get_mut(id).ok().map(Mut::into_unmarked).map(f)
+        self.0.get_mut(id).ok().map(|mut actor| f(actor.unmarked()))
     }
 
     fn ids(&self) -> impl IntoIterator<Item = Entity> {
