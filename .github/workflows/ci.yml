@@ -22,3 +22,4 @@ jobs:
           tool: cargo-deny
       - run: cargo fetch --locked
       - run: cargo xtask ci --require-deny
+      - run: cargo xtask determinism

@@ -8,7 +8,7 @@ use anyhow::{Result, bail, ensure};
 use crate::project::{NO_STD_CRATES, SIDE_WORKSPACES};
 use crate::shell::{Run, command};
 use crate::workspace::{self, Crate};
-use crate::{api, invariants};
+use crate::{api, invariants, wasm};
 
 /// How a step that found no fault ended.
 pub(crate) enum Outcome {
@@ -111,16 +111,11 @@ fn feature_sets(features: &[String]) -> Vec<String> {
 }
 
 fn wasm() -> Result<Outcome> {
-    const TARGET: &str = "wasm32-unknown-unknown";
-    if !Path::new(command("rustc --print target-libdir --target").arg(TARGET).read()?.trim())
-        .exists()
-    {
-        return Ok(Outcome::Skipped(
-            "the target is absent; get it with `rustup target add wasm32-unknown-unknown`",
-        ));
+    if !wasm::is_installed()? {
+        return Ok(Outcome::Skipped(wasm::ABSENT));
     }
     let packages = NO_STD_CRATES.iter().flat_map(|name| ["--package", name]);
-    command("cargo check --no-default-features --target").arg(TARGET).args(packages).run()?;
+    wasm::cargo("check --no-default-features").args(packages).run()?;
     Ok(Outcome::Passed)
 }
 

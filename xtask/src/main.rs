@@ -6,10 +6,12 @@ mod api;
 mod bench;
 mod chart;
 mod ci;
+mod determinism;
 mod invariants;
 mod project;
 mod sanitize;
 mod shell;
+mod wasm;
 mod workspace;
 
 use std::process::ExitCode;
@@ -26,6 +28,7 @@ Usage: cargo xtask TASK
   bench [ARG...]                 Run the criterion benchmarks; arguments go to `cargo bench`
   bench --peers [WORKLOAD...]    Measure against other libraries; see `bench --peers --help`
   chart                          Draw docs/performance.svg from the last `bench --peers`
+  determinism                    Compare one battle natively and as WebAssembly under Node
   sanitize [address|thread]      Run the ECS tests under the sanitizers of nightly Rust";
 
 fn main() -> ExitCode {
@@ -47,6 +50,7 @@ fn run(args: &[&str]) -> Result<()> {
         ["bench", "--peers", args @ ..] => bench::peers(args),
         ["bench", args @ ..] => bench::criterion(args),
         ["chart"] => chart::run(),
+        ["determinism"] => determinism::run(),
         ["sanitize", args @ ..] => sanitize::run(args),
         [] | ["help" | "--help" | "-h"] => {
             println!("{USAGE}");

@@ -28,6 +28,7 @@ pub(crate) const UNSAFE_MODULES: &[&str] = &[
     "benches/peers/flecs/src/get.rs",
     "benches/peers/flecs/src/heap.rs",
     "benches/peers/runner/src/heap.rs",
+    "xtask/determinism/src/lib.rs",
 ];
 
 /// Cargo workspaces besides the main one. They have heavy dependencies, so `ci` only checks their format.

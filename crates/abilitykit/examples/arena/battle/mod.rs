@@ -1,0 +1,111 @@
+//! The battle itself. It prints nothing and reads no clock, so it also runs in WebAssembly.
+
+mod casting;
+mod components;
+mod deaths;
+mod field;
+mod grid;
+mod movement;
+mod playbook;
+mod recruits;
+mod score;
+mod snapshots;
+
+use std::time::Duration;
+
+use abilitykit::effects::RonFile;
+use abilitykit::prelude::*;
+pub(crate) use components::{Class, Team};
+use field::{Dice, Field, Frames};
+use grid::Grid;
+use playbook::Playbook;
+pub(crate) use score::Scores;
+
+pub(crate) type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
+
+pub(crate) const FRAMES_A_SECOND: u32 = 60;
+const FRAME: Duration = Duration::from_nanos(1_000_000_000_u64.div_ceil(FRAMES_A_SECOND as u64));
+
+/// The rules that come with the example, built in so that it runs from any folder.
+pub(crate) fn own_rules() -> Result<Rules> {
+    Ok(RonFile::new("rules.ron", include_str!("../rules.ron")).rules()?)
+}
+
+pub(crate) struct Battle {
+    pub(crate) world: World,
+    pub(crate) scheduler: Scheduler,
+}
+
+impl Battle {
+    /// A battle with nobody in it, to [`muster`](Self::muster) or [`load`](Self::load).
+    pub(crate) fn new(rules: &Rules) -> Result<Self> {
+        let (mut world, mut scheduler) = (World::new(), Scheduler::new());
+        world.insert_resource(Playbook::new(rules)?);
+        world.insert_resource(Grid::default());
+        Gameplay::install(&mut world, &mut scheduler, rules)?;
+        // Nothing here listens for any other event, so none need be recorded.
+        let effects = world.resource_mut::<Effects<Entity>>()?;
+        effects.set_event_filter(|kind| matches!(kind, EventKind::PoolEmptied(_)));
+
+        // A save knows what each system has yet to read by the system's name, which here is its
+        // path. A game whose saves must outlive a renaming uses `add_named`.
+        scheduler.add(Phase::PreUpdate, recruits::equip)?;
+        scheduler.add(Phase::PreUpdate, score::count_recruits)?;
+        scheduler.add(Phase::PreUpdate, recruits::mirror_stats)?;
+        scheduler.add(Phase::PreUpdate, grid::index)?;
+
+        scheduler.add(Phase::Update, movement::pick_targets)?;
+        scheduler.add(Phase::Update, movement::steer)?;
+        scheduler.add(Phase::Update, movement::walk)?;
+        scheduler.add(Phase::Update, casting::begin)?;
+        scheduler.add(Phase::Update, casting::interrupt)?;
+        scheduler.add(Phase::Update, casting::wind_up)?;
+        scheduler.add(Phase::Update, casting::release)?;
+        scheduler.add(Phase::Update, casting::recover)?;
+
+        scheduler.add(Phase::PostUpdate, deaths::fall)?;
+        scheduler.add(Phase::PostUpdate, deaths::loot)?;
+        scheduler.add(Phase::PostUpdate, recruits::reinforce)?;
+
+        // A game would bring its display up to date here, while the fallen can still be seen.
+        scheduler.add(Phase::PreRender, score::count_interruptions)?;
+        scheduler.add(Phase::PreRender, score::count_deaths)?;
+
+        scheduler.add(Phase::PostRender, deaths::bury)?;
+        scheduler.add(Phase::PostRender, score::count_frames)?;
+        Ok(Self { world, scheduler })
+    }
+
+    /// Scatters two armies over the field, and equips them.
+    pub(crate) fn muster(&mut self, fighters: u32, seed: u64) -> Result {
+        let (field, mut dice) = (Field::for_fighters(fighters as usize), Dice(seed));
+        let rules = self.rules()?.clone();
+        let book = Playbook::new(&rules)?;
+        let teams = Team::ALL.into_iter().cycle().take(fighters as usize);
+        let recruit = |team| recruits::recruit(team, &rules, &book, &field, &mut dice);
+        self.world.spawn_batch(teams.map(recruit));
+        self.world.insert_resource(field);
+        self.world.insert_resource(dice);
+        self.world.insert_resource(Scores::default());
+        self.world.insert_resource(Frames(0));
+
+        // Equipping a whole army is part of setting up, so it gets a frame in which no time passes.
+        self.scheduler.update(&mut self.world, Duration::ZERO)?;
+        self.world.insert_resource(Frames(0));
+        Ok(())
+    }
+
+    /// Fights for one frame.
+    pub(crate) fn step(&mut self) -> Result {
+        Ok(self.scheduler.update(&mut self.world, FRAME)?)
+    }
+
+    pub(crate) fn rules(&self) -> Result<&Rules> {
+        Ok(self.world.resource::<Effects<Entity>>()?.rules())
+    }
+
+    /// How long the battle has lasted.
+    pub(crate) fn seconds(&self) -> Result<u32> {
+        Ok(self.world.resource::<Frames>()?.0 / FRAMES_A_SECOND)
+    }
+}

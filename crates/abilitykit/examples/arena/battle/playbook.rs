@@ -1,0 +1,47 @@
+//! Handles to all that the code needs of the rules, looked up once.
+
+use abilitykit::prelude::*;
+use abilitykit::stats::StatKind;
+
+use super::Result;
+use super::components::Class;
+
+/// It follows from the rules, so saves leave it out.
+pub(super) struct Playbook {
+    pub(super) classes: Vec<Class>,
+    pub(super) gear: Vec<EffectId>,
+    pub(super) attacks: Vec<EffectId>,
+    pub(super) supports: Vec<EffectId>,
+    pub(super) health: StatId,
+    pub(super) move_speed: StatId,
+    pub(super) reach: StatId,
+    pub(super) cast_time: StatId,
+    /// Absent if nothing in the rules stuns.
+    pub(super) stunned: Option<Tag>,
+}
+
+impl Playbook {
+    /// Fails here, and not in the middle of a battle, if the rules lack something.
+    pub(super) fn new(rules: &Rules) -> Result<Self> {
+        let stats = rules.stats();
+        let tagged = |tag| rules.effects_tagged(tag).into_iter().flatten();
+        let book = Self {
+            classes: tagged("class").map(Class).collect(),
+            gear: tagged("gear").collect(),
+            attacks: tagged("attack").collect(),
+            supports: tagged("support").collect(),
+            health: stats.stat("health")?,
+            move_speed: stats.stat("move_speed")?,
+            reach: stats.stat("reach")?,
+            cast_time: stats.stat("cast_time")?,
+            stunned: stats.tag("state.stunned").ok(),
+        };
+        if stats.kind(book.health)? != StatKind::Pool {
+            return Err("`health` must be a pool".into());
+        }
+        if book.classes.is_empty() {
+            return Err("no effect has the tag `class`".into());
+        }
+        Ok(book)
+    }
+}

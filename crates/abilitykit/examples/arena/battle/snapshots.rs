@@ -1,0 +1,66 @@
+//! The state hash, saving and loading, which all work from one list of types.
+
+use std::path::Path;
+
+use abilitykit::ecs::{LoadMode, SnapshotRegistry};
+use abilitykit::save::{self, Format};
+
+use super::components::*;
+use super::field::{Dice, Field, Frames};
+use super::grid::Grid;
+use super::playbook::Playbook;
+use super::{Battle, Result, Scores};
+
+/// A type that is missing here is an error that names it, so nothing is left out by mistake.
+fn registry() -> Result<SnapshotRegistry> {
+    let mut registry = SnapshotRegistry::new();
+    save::register_gameplay(&mut registry)?;
+
+    registry.component::<Team>("team")?.saved();
+    registry.component::<Class>("class")?.saved();
+    registry.component::<Position>("position")?.saved();
+    registry.component::<Velocity>("velocity")?.saved();
+    registry.component::<Body>("body")?.saved();
+    registry.component::<Target>("target")?.saved();
+    registry.component::<Cast>("cast")?.saved();
+    registry.component::<Ready>("ready")?.saved();
+    registry.component::<WindUp>("wind_up")?.saved();
+    registry.component::<Recovery>("recovery")?.saved();
+    registry.component::<Interrupted>("interrupted")?.saved();
+    registry.component::<Stunned>("stunned")?.saved();
+    registry.component::<Release>("release")?.saved();
+    registry.component::<Fallen>("fallen")?.saved();
+
+    registry.resource::<Frames>("frames")?.saved();
+    registry.resource::<Dice>("dice")?.saved();
+    registry.resource::<Scores>("scores")?.saved();
+    registry.ignore_resource::<Playbook>("playbook")?;
+    registry.ignore_resource::<Field>("field")?;
+    registry.ignore_resource::<Grid>("grid")?;
+    Ok(registry)
+}
+
+impl Battle {
+    /// The same on every platform, with any number of threads, and across a save and load.
+    pub(crate) fn hash(&self) -> Result<u64> {
+        Ok(registry()?.hash(&self.world)?)
+    }
+
+    /// Writes text if `path` ends in `.ron`, and otherwise the compact binary format.
+    pub(crate) fn save(&mut self, path: &Path) -> Result {
+        let is_text = path.extension().is_some_and(|extension| extension == "ron");
+        let format = if is_text { Format::Ron } else { Format::Binary };
+        let registry = registry()?;
+        let state = registry.save(&mut self.world, &mut self.scheduler)?;
+        Ok(save::write_file(path, &save::encode(&state, format)?)?)
+    }
+
+    /// Goes on from a save, under this battle's rules. Returns what those no longer have.
+    pub(crate) fn load(&mut self, path: &Path) -> Result<Vec<String>> {
+        let (world, scheduler) = (&mut self.world, &mut self.scheduler);
+        let bytes = save::read_file(path)?;
+        let report = save::load(&registry()?, world, scheduler, LoadMode::Replace, &bytes)?;
+        world.insert_resource(Field::for_fighters(world.len()));
+        Ok(report.losses().iter().map(ToString::to_string).collect())
+    }
+}
