@@ -3,8 +3,6 @@
 use core::mem;
 use core::time::Duration;
 
-use gameplay_stats::internals::Inputs;
-
 use super::apply::Request;
 use super::run::{Cause, Run, with_actor};
 use super::{Effects, Instance};
@@ -113,21 +111,13 @@ impl<H: Host + ?Sized> Run<'_, H> {
         if instance.suspended {
             return;
         }
-        let Instance { id, stacks, target, level, .. } = *instance;
-        let effect = self.rules.effect(instance.effect);
+        let Instance { id, effect, target, source, level, stacks, .. } = *instance;
         let progress = instance.clocks.progress(self.state.now, 1);
-        let mut args = mem::take(&mut self.work.args);
-        args.clear();
-        args.extend_from_slice(&instance.args);
-        self.cause = Cause::new(effect, instance.source);
+        self.work.args.clear();
+        self.work.args.extend_from_slice(&instance.args);
+        self.cause = Cause::new(self.rules.effect(effect), source);
         self.emit(target, self.cause, EventKind::Ticked { instance: id, stacks });
-        self.change(
-            effect,
-            target,
-            &Inputs { level, progress, from_self: false, args: &args },
-            stacks,
-        );
-        self.work.args = args;
+        self.change(Request { effect, target, source, level }, progress, stacks);
     }
 
     #[inline]

@@ -111,7 +111,7 @@ impl<H: Host + ?Sized> Run<'_, H> {
             self.settle(request.target);
         }
         if effect.period.is_none() && !effect.changes.is_empty() {
-            self.change_once(effect, request, outcome);
+            self.change(request, 0.0, 1);
         } else if let Some(slot) = started.filter(|_| effect.tick_on_apply && plan.period != NEVER)
         {
             self.tick(slot);
@@ -240,20 +240,20 @@ impl<H: Host + ?Sized> Run<'_, H> {
             instance.args.extend_from_slice(&self.work.args);
         }
         if effect.follows {
-            self.catch_up(slot, effect);
+            let mut args = mem::take(&mut instance.args);
+            self.read_live(effect, request.source, &mut args);
+            self.state.instances[slot].args = args;
         }
         self.install(slot);
     }
 
-    /// Live values start from the source as it is now, with its costs paid and nothing left out.
-    fn catch_up(&mut self, slot: u32, effect: &Effect) {
-        let record = self.state.live(self.state.instances[slot].source);
+    /// Reads the source as it is now, with its costs paid and nothing left out, unless it is gone.
+    fn read_live(&self, effect: &Effect, source: Key, args: &mut [f64]) {
         let present = |record: &super::Record<H::Id>| {
             self.host.actor(record.id).filter(|actor| record.is_about(actor, self.rules))
         };
-        if let Some(source) = record.and_then(present) {
-            let is_live = |(kind, _)| !matches!(kind, ArgKind::SourceTag(_));
-            capture(effect, &source, &mut self.state.instances[slot].args, is_live);
+        if let Some(source) = self.state.live(source).and_then(present) {
+            capture(effect, &source, args, |(kind, _)| !matches!(kind, ArgKind::SourceTag(_)));
         }
     }
 
@@ -276,32 +276,24 @@ impl<H: Host + ?Sized> Run<'_, H> {
         self.disturb(effect);
     }
 
-    /// Makes the changes of an effect that has no period.
-    fn change_once(&mut self, effect: &Effect, request: Request, outcome: Outcome) {
-        let mut args = mem::take(&mut self.work.args);
-        let instances = self.state.records[request.target].instances.iter();
-        let mut instances = instances.map(|&slot| &self.state.instances[slot]);
-        if effect.follows
-            && let Some(live) = instances.find(|own| Some(own.id) == outcome.instance())
-        {
-            args.copy_from_slice(&live.args);
-        }
-        let inputs = Inputs { level: request.level, args: &args, ..Inputs::NONE };
-        self.change(effect, request.target, &inputs, 1);
-        self.work.args = args;
-    }
-
     /// Makes an effect's changes, each seeing what those before it did.
-    pub(super) fn change(&mut self, effect: &Effect, target: u32, inputs: &Inputs<'_>, times: u16) {
+    pub(super) fn change(&mut self, request: Request, progress: f64, times: u16) {
+        let (effect, mut args) =
+            (self.rules.effect(request.effect), mem::take(&mut self.work.args));
         for (stat, by) in &effect.changes {
-            self.write(target, |stats, watch| {
-                let by = by.evaluate(inputs, |cell| stats.value_for(cell, &effect.tags));
+            if effect.live_changes {
+                self.read_live(effect, request.source, &mut args);
+            }
+            let inputs = Inputs { level: request.level, progress, from_self: false, args: &args };
+            self.write(request.target, |stats, watch| {
+                let by = by.evaluate(&inputs, |cell| stats.value_for(cell, &effect.tags));
                 let by = by * f64::from(times);
                 if !by.is_finite() || stats.shift(*stat, by, watch).is_err() {
                     watch.not_finite(*stat);
                 }
             });
         }
+        self.work.args = args;
     }
 }
 

@@ -117,6 +117,8 @@ impl Build<'_> {
             decay_step,
             fades: amounts.fades,
             follows: false,
+            live_changes: def.capture == Capture::Live
+                && amounts.args.iter().any(|arg| matches!(arg.kind, ArgKind::SourceForTags(_))),
             overrides: !def.strategies.is_empty()
                 || def.modifiers.iter().any(|modifier| modifier.op == ModifierOp::Override),
             retags: !(def.grants.is_empty() && def.suspended_by.is_empty()),

@@ -23,6 +23,8 @@ pub(crate) struct Effect {
     pub(crate) fades: bool,
     /// Whether it reads its source, and does so live.
     pub(crate) follows: bool,
+    /// Whether each change reads its source afresh.
+    pub(crate) live_changes: bool,
     /// Whether a further application puts it last, where the latest wins.
     pub(crate) overrides: bool,
     /// Whether its coming or going bears on the target's tags, or they on it.
