@@ -35,6 +35,7 @@ pub(crate) const UNSAFE_MODULES: &[&str] = &[
 #[rustfmt::skip]
 pub(crate) const SIDE_WORKSPACES: &[&str] = &[
     "benches/peers",
+    "crates/gameplay-effects/hosts",
 ];
 
 /// Each crate in `crates/`, and the crates of this repository that it may depend on.
