@@ -23,3 +23,18 @@ jobs:
       - run: cargo fetch --locked
       - run: cargo xtask ci --require-deny
       - run: cargo xtask determinism
+
+  hosts:
+    runs-on: ubuntu-latest
+    timeout-minutes: 20
+    defaults:
+      run:
+        working-directory: crates/gameplay-effects/hosts
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup toolchain install
+      - uses: Swatinem/rust-cache@v2
+        with:
+          workspaces: crates/gameplay-effects/hosts
+      - run: cargo clippy --locked --all-targets -- -D warnings
+      - run: cargo test --locked

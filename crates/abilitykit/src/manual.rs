@@ -13,6 +13,10 @@ mod readme {}
 #[doc = include_str!("../../../docs/effects.md")]
 mod effects {}
 
+#[cfg(feature = "ron")]
+#[doc = include_str!("../../../docs/engines.md")]
+mod engines {}
+
 #[doc = include_str!("../../../docs/magnitudes.md")]
 mod magnitudes {}
 

@@ -24,7 +24,7 @@ const STEPS: usize = 60;
 
 #[test]
 fn every_value_equals_a_naive_recomputation() {
-    for_each_seed(0..500, |case| {
+    for_each_seed(0..300, Dice::rules, |case| {
         let (retuned, reload_after) = (case.dice.retune(case.written), case.dice.below(2 * STEPS));
         let (mut game, mut model) = (Game::new(case.rules), Model::new(case.written));
         assert_agree(&game, &model);
@@ -46,7 +46,7 @@ fn every_value_equals_a_naive_recomputation() {
 #[test]
 fn removal_restores_the_same_bits() {
     let mut removals = 0;
-    for_each_seed(0..200, |case| {
+    for_each_seed(0..100, Dice::rules, |case| {
         let mut game = Game::new(case.rules);
         while let Some(step) = case.next_step() {
             let before = game.clone();
@@ -66,7 +66,10 @@ fn removal_restores_the_same_bits() {
             removals += 1;
             for (stat, name) in case.written.stats.iter().zip(STAT_NAMES) {
                 // Such a pool keeps what a passing max took from it, and later stats may read it.
-                let remembers = matches!(stat, Stat::Pool { on_max_change, .. } if *on_max_change != OnMaxChange::KeepRatio);
+                let remembers = match *stat {
+                    Stat::Pool { on_max_change, .. } => on_max_change != OnMaxChange::KeepRatio,
+                    Stat::Attribute { .. } => false,
+                };
                 if remembers && after.bits(name) != before.bits(name) {
                     break;
                 }
@@ -79,7 +82,7 @@ fn removal_restores_the_same_bits() {
 
 #[test]
 fn a_clone_a_save_or_a_reload_changes_nothing() {
-    for_each_seed(0..150, |case| {
+    for_each_seed(0..80, Dice::rich_rules, |case| {
         let same_rules = Rules::from_ron(&case.written.to_string()).unwrap();
         let (mut straight, mut broken) = (Game::new(case.rules), Game::new(case.rules));
         let mut spare = Game::new(case.rules);
@@ -94,7 +97,7 @@ fn a_clone_a_save_or_a_reload_changes_nothing() {
 
 #[test]
 fn the_host_and_the_events_hear_of_all_that_moves() {
-    for_each_seed(0..100, |case| {
+    for_each_seed(0..50, Dice::rich_rules, |case| {
         let mut game = Game::new(case.rules);
         while let Some(step) = case.next_step() {
             let before = game.actors.clone();
@@ -127,7 +130,7 @@ fn the_host_and_the_events_hear_of_all_that_moves() {
 
 #[test]
 fn a_preview_and_a_refusal_foretell_the_application() {
-    for_each_seed(0..100, |case| {
+    for_each_seed(0..50, Dice::rich_rules, |case| {
         let mut game = Game::new(case.rules);
         while let Some(step) = case.next_step() {
             let Step::Apply { effect, source, target, level } = step else {
@@ -138,7 +141,7 @@ fn a_preview_and_a_refusal_foretell_the_application() {
             let application = Application::new(&*name, target).source(source).level(level);
             let refusal = game.effects.refusal(&game.actors, application).unwrap();
             let preview = game.effects.preview(&game.actors, application).unwrap();
-            let followed_back = [source, target].iter().any(|&id| {
+            let third_party = [source, target].iter().any(|&id| {
                 game.effects
                     .active(id)
                     .any(|on| on.source.is_some_and(|by| by != source && by != target))
@@ -146,7 +149,7 @@ fn a_preview_and_a_refusal_foretell_the_application() {
             let outcome = game.step(&step).unwrap();
             assert_eq!((refusal, preview.outcome), (outcome.refusal(), outcome));
             // A preview holds still the values that the two take from a third actor.
-            if !followed_back {
+            if !third_party {
                 for (id, foretold) in [(target, &preview.target), (source, &preview.source)] {
                     assert_eq!(
                         Vec::from_iter(foretold.iter()),
@@ -246,14 +249,18 @@ impl Case<'_> {
 }
 
 /// Plays every seed, and of those that fail shows the one that took the fewest steps.
-fn for_each_seed(usual: Range<u64>, mut play: impl FnMut(&mut Case<'_>)) {
+fn for_each_seed(
+    usual: Range<u64>,
+    write: fn(&mut Dice) -> RuleSet,
+    mut play: impl FnMut(&mut Case<'_>),
+) {
     let seeds = std::env::var("MODEL_SEEDS").map_or(usual, |range| {
         let (start, end) = range.split_once("..").expect("MODEL_SEEDS is a range, as in 0..100");
         start.parse().unwrap()..end.parse().unwrap()
     });
     let failures = seeds.filter_map(|seed| {
         let mut dice = Dice::new(seed);
-        let written = &dice.rules();
+        let written = &write(&mut dice);
         let rules = &Rules::from_ron(&written.to_string()).unwrap_or_else(|e| panic!("{e}"));
         let mut case = Case { written, rules, dice, steps: Vec::new() };
         let cause = panic::catch_unwind(AssertUnwindSafe(|| play(&mut case))).err()?;

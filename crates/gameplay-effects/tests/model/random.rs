@@ -1,4 +1,4 @@
-//! Random rules and steps. Most numbers are small binary fractions, so that ties and bounds are hit.
+//! Random rules and steps. Most numbers are small binary fractions, to hit ties and bounds.
 
 use fastrand::Rng;
 
@@ -77,6 +77,30 @@ impl Dice {
         }
         let effects = (0..EFFECTS).map(|index| self.effect(&stats, index)).collect();
         RuleSet { stats, effects }
+    }
+
+    /// Rules with decay, conditions, costs and cooldowns too, which the model does not know.
+    pub(crate) fn rich_rules(&mut self) -> RuleSet {
+        let mut rules = self.rules();
+        let pool = rules.stats.iter().position(|stat| matches!(stat, Stat::Pool { .. }));
+        for effect in &mut rules.effects {
+            effect.extras = match (self.below(12), pool) {
+                (0 | 1, Some(pool)) => format!("costs: [(pool: \"s{pool}\", amount: 1.5)], "),
+                (2, _) => "cooldown: 0.75, ".into(),
+                (3, _) => "shared_cooldowns: [(name: \"global\", duration: 0.5)], ".into(),
+                _ => String::new(),
+            };
+            for modifier in &mut effect.modifiers {
+                let tests = ["requires", "blocked_by", "source_requires", "source_blocked_by"];
+                modifier.extras = match self.below(10) {
+                    0 if effect.duration.is_some() => "decay: (end: 1), ".into(),
+                    1 | 2 => format!("{}: [{:?}], ", self.pick(tests), self.state(0..3)),
+                    3 | 4 => format!("for_tags: [{:?}], ", self.pick(KINDS)),
+                    _ => String::new(),
+                };
+            }
+        }
+        rules
     }
 
     /// The same rules after a designer has changed some bases and modifiers.
@@ -225,7 +249,7 @@ impl Dice {
         let groups = if op == Op::Override { 2 } else { GROUPS.len() };
         let group = self.maybe(40, |dice| dice.below(groups));
         let (channel, priority) = (self.pick([0, 0, 0, 0, 1, -1]), self.pick([0, 0, 0, 1]));
-        Modifier { stat, op, value, channel, priority, group }
+        Modifier { stat, op, value, channel, priority, group, extras: String::new() }
     }
 
     /// A formula's time may be 0, which refuses the application.
@@ -261,6 +285,7 @@ impl Dice {
             suspended_by: Vec::new(),
             on_overflow: Vec::new(),
             on_expiry: Vec::new(),
+            extras: String::new(),
         };
         if effect.lasts() {
             effect.stacking = self.maybe(65, |dice| dice.stacking(&effect));

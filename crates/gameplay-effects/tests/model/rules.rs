@@ -47,6 +47,8 @@ pub(crate) struct Effect {
     pub(crate) suspended_by: Vec<&'static str>,
     pub(crate) on_overflow: Vec<usize>,
     pub(crate) on_expiry: Vec<usize>,
+    /// Fields that the model does not know, as RON.
+    pub(crate) extras: String,
 }
 
 #[derive(Clone, Debug)]
@@ -57,6 +59,8 @@ pub(crate) struct Modifier {
     pub(crate) channel: i16,
     pub(crate) priority: i32,
     pub(crate) group: Option<usize>,
+    /// Fields that the model does not know, as RON.
+    pub(crate) extras: String,
 }
 
 #[derive(Clone, Copy)]
@@ -198,6 +202,7 @@ impl Display for RuleSet {
 impl Display for Effect {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}{}", field("duration", &self.duration), field("period", &self.period))?;
+        f.write_str(&self.extras)?;
         if self.tick_on_apply {
             write!(f, "tick_on_apply: true, ")?;
         }
@@ -234,9 +239,9 @@ impl Display for Effect {
 
 impl Display for Modifier {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { stat, op, value, channel, priority, group } = self;
+        let Self { stat, op, value, channel, priority, group, extras } = self;
         let group = group.map_or(String::new(), |group| format!(", group: \"g{group}\""));
         write!(f, "(attribute: \"s{stat}\", op: {op:?}, value: {}, ", amount(value))?;
-        write!(f, "channel: {channel}, priority: {priority}{group})")
+        write!(f, "{extras}channel: {channel}, priority: {priority}{group})")
     }
 }
