@@ -23,7 +23,7 @@ pub(super) fn decode(bytes: &[u8]) -> Result<String, Undecodable> {
         [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => Err(refuse("the file is in UTF-32")),
         [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
         [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        _ if bytes.iter().take(256).any(|&byte| byte == 0) => {
+        [0, ..] | [_, 0, ..] => {
             Err(refuse("the file is binary, or is UTF-16 without a byte-order mark"))
         }
         _ => utf8(bytes),
@@ -32,6 +32,11 @@ pub(super) fn decode(bytes: &[u8]) -> Result<String, Undecodable> {
 
 fn utf8(bytes: &[u8]) -> Result<String, Undecodable> {
     let Some(chunk) = bytes.utf8_chunks().next() else { return Ok(String::new()) };
+    if let Some((before, _)) = chunk.valid().split_once('\0') {
+        let cause = "the file has a NUL character here, which no text file has".into();
+        let help = "delete it, and save the file as UTF-8";
+        return Err(Undecodable { cause, help, before: Some(clean(before)) });
+    }
     let text = clean(chunk.valid());
     match chunk.invalid() {
         [] => Ok(text),

@@ -1,4 +1,4 @@
-//! Rules from RON files.
+//! Rules and scenarios from RON files.
 //!
 //! Bytes become clean text (`decode`), then a tree with places (`lex`, `syntax`). `include` walks
 //! the files, and `rules` reads each tree into the definitions that a game could write in code.
@@ -19,6 +19,7 @@ mod rules;
 mod scenario;
 pub(crate) mod source;
 mod syntax;
+mod words;
 
 pub use diagnostic::{Diagnostic, Diagnostics, Severity};
 pub use file::{CheckReport, RonFile};

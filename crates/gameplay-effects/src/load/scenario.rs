@@ -11,10 +11,11 @@ use hashbrown::HashMap;
 use super::include::{Walk, field};
 use super::limits;
 use super::problem::{Problem, Quoted};
-use super::reader::{Fields, Name, Reader, Variant};
+use super::reader::{Fields, Name, Reader};
 use super::rules::{self, Definitions};
 use super::source::Span;
 use super::syntax::{Node, Value};
+use super::words::Variant;
 use crate::Rules;
 use crate::scenario::script::{Action, Actor, Expectation, Literal, Script, Step};
 

@@ -79,7 +79,8 @@ impl<'a> Parser<'a, '_> {
         if self.token == Token::End {
             return Ok(node);
         }
-        Err(self.unexpected("the end of the file").help(wrap).into())
+        let problem = self.unexpected("the end of the file");
+        Err(if problem.help.is_some() { problem } else { problem.help(wrap) }.into())
     }
 
     fn bump(&mut self) -> Result<Token<'a>, Fatal> {
@@ -107,6 +108,12 @@ impl<'a> Parser<'a, '_> {
         match self.token {
             Token::Stray('+' | '-' | '*' | '/' | '×' | '÷' | '<' | '>') => {
                 problem.help("a formula goes in quotes: \"2 * strength\"")
+            }
+            Token::Stray(c) if c.is_control() => problem.help(
+                "delete this control character; it may come from a terminal or an old editor",
+            ),
+            Token::Number(_) if self.text(self.last).ends_with(|c: char| c.is_ascii_digit()) => {
+                problem.help("write a number without spaces (`1000`), and a comma between two")
             }
             _ => problem,
         }

@@ -68,6 +68,7 @@ fn an_encoding_that_cannot_be_read_is_named() {
     for (bytes, cause, line) in [
         (&b"(\nattributes: {\"\xE9\": ()})"[..], "not UTF-8: it has the byte 0xE9", Some(2)),
         (b"(attributes: {\"\xC1\xA6\xC1\xBF\": ()})", "not UTF-8: it has the byte 0xC1", Some(1)),
+        (b"(\n// fixed width\0\n)", "NUL character", Some(2)),
         (unmarked, "UTF-16 without a byte-order mark", None),
         (&cut[..7], "middle of a character", Some(2)),
         (b"\xFF\xFE(\0\0\xD8)\0", "middle of a character", Some(1)),
@@ -98,6 +99,13 @@ fn a_slip_of_the_keyboard_gives_one_error_that_names_it() {
         ("attribute: \"a\", op: Add, value: 0,5", "comma inside a number", "`0.5`"),
         ("attribute: \"a\", value: 1,000, op: Add", "comma inside a number", "`1000`"),
         ("attribute: \"a\", op: Add, value: 1.000,5", "comma inside a number", "`0.5`"),
+        ("attribute: \"a\", op: Add, value: 1\u{202F}000", "found `000`", "without spaces"),
+        ("attribute: \"a\", op: Add, value: \u{1B}[1m1", "found `\\u{1b}`", "control character"),
+        (
+            "attribute: \"a\", op: Add, value: \"1\", decay: Fade()",
+            "found `Fade`",
+            "no name before",
+        ),
         ("attribute: \"a\", op: Add, value: 20%", "percentage", "`0.2`"),
         ("attribute: \"a\", op: Add, value: -1.1 ％", "percentage", "`-0.011`"),
         ("attribute: \"a\", op: Add, value: −3", "typographic", "`-3`"),
@@ -109,8 +117,9 @@ fn a_slip_of_the_keyboard_gives_one_error_that_names_it() {
         ("attribute: \"a\", op: Add, value: 1e999", "not a finite number", "finite"),
         ("attribute: \"a\", op: Add, value: 1 # one\n", "not start a comment", "`//`"),
     ] {
-        let text =
-            format!(r#"(attributes: {{"a": ()}}, effects: {{"e": (modifiers: [({fields})])}})"#);
+        let text = format!(
+            r#"(attributes: {{"a": ()}}, effects: {{"e": (duration: 1, modifiers: [({fields})])}})"#
+        );
         let [error] = &errors(&text)[..] else { panic!("{fields}: {:#?}", errors(&text)) };
         assert!(error.message().contains(cause) && error.help().unwrap().contains(help), "{error}");
     }
