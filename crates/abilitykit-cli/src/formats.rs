@@ -10,6 +10,9 @@ use crate::style::HEADING;
 use crate::text::{count, is_unprintable, number, printable, seconds};
 use crate::timeline::{Row, Value};
 
+/// A longer name pushes its own row to the right, and leaves the other rows alone.
+const WIDEST: usize = 40;
+
 #[derive(Clone, Copy, Debug, Default, ValueEnum)]
 pub(crate) enum Format {
     /// Aligned columns, for people
@@ -41,14 +44,13 @@ fn table(rows: &[Row<'_>], out: &mut dyn Write) -> io::Result<()> {
     let mut widths = heading.each_ref().map(|cell| cell.width());
     for row in rows {
         for (width, cell) in widths.iter_mut().zip(cells(row)) {
-            *width = cell.width().max(*width);
+            *width = cell.width().min(WIDEST).max(*width);
         }
     }
     let line = |cells: [String; 5]| {
-        let padded = cells
-            .iter()
-            .zip(widths)
-            .map(|(cell, width)| format!("{cell}{}", " ".repeat(width - cell.width() + 2)));
+        let padded = cells.iter().zip(widths).map(|(cell, width)| {
+            format!("{cell}{}", " ".repeat(width.saturating_sub(cell.width()) + 2))
+        });
         padded.collect::<String>().trim_end().to_owned()
     };
     writeln!(out, "{HEADING}{}{HEADING:#}", line(heading))?;
@@ -68,7 +70,7 @@ fn details(row: &Row<'_>) -> String {
     );
     let parts = [
         Some(values.join(" -> ")).filter(|values| !values.is_empty()),
-        row.attribute.and(row.effect).map(|effect| format!("from {effect}")),
+        row.attribute.and(row.effect).map(|effect| format!("due to {effect}")),
         row.source
             .filter(|&source| is_news && source != row.actor)
             .map(|source| format!("by {source}")),

@@ -17,6 +17,10 @@ mod effects {}
 #[doc = include_str!("../../../docs/engines.md")]
 mod engines {}
 
+#[cfg(feature = "ron")]
+#[doc = include_str!("../../../docs/file-formats.md")]
+mod file_formats {}
+
 #[doc = include_str!("../../../docs/magnitudes.md")]
 mod magnitudes {}
 

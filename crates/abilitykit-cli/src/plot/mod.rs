@@ -1,22 +1,27 @@
 //! A timeline as an SVG picture: a panel for each attribute, and the effects as bars beneath.
 
+mod scale;
+mod svg;
+
 use std::fmt::{self, Display, Formatter};
 
-use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+use scale::{levels, round_step};
+use svg::{escaped, fitted, line, steps, text};
+use unicode_width::UnicodeWidthStr;
 
-use crate::text::{number, printable};
+use crate::text::number;
 use crate::traces::{Bar, Lane, Mark};
 
 const WIDTH: f64 = 880.0;
 const LEFT: f64 = 136.0;
 const RIGHT: f64 = WIDTH - 128.0;
 const MARGIN: f64 = 24.0;
-const HEADER: f64 = 56.0;
+const HEADER: f64 = 44.0;
 /// The room above a panel, in which its title stands.
-const TITLE: f64 = 34.0;
+const TITLE: f64 = 42.0;
 const PANEL: f64 = 112.0;
 const LANE: f64 = 24.0;
-const FOOTER: f64 = 76.0;
+const FOOTER: f64 = 70.0;
 
 const INK: &str = "#1f2328";
 const MUTED: &str = "#59636e";
@@ -108,7 +113,7 @@ impl Plot<'_> {
     fn frame(&self, f: &mut Formatter<'_>, title: &str, top: f64, height: f64) -> fmt::Result {
         text(
             f,
-            (MARGIN, top - 16.0),
+            (MARGIN, top - 18.0),
             INK,
             r#" font-size="13" font-weight="600""#,
             &fitted(title, 100),
@@ -158,11 +163,11 @@ impl Plot<'_> {
         let mut floor = top + PANEL + 14.0;
         for (y, &Series { actor, end, .. }, value) in ends.into_iter().rev().take(9) {
             floor = y.min(floor - 14.0);
-            let rounded = || number(format!("{value:.3e}").parse().unwrap_or(value));
+            let rounded = || number(format!("{value:.5e}").parse().unwrap_or(value));
             let value = if end.is_some() {
                 "(gone)".into()
             } else {
-                fitted(&word(value).unwrap_or_else(rounded), 11)
+                word(value).map_or_else(rounded, |word| fitted(&word, 11))
             };
             let name = fitted(self.actors[actor], 16_usize.saturating_sub(value.width()).max(4));
             text(f, (RIGHT + 10.0, floor), colour(actor), "", &format!("{name} {value}"))?;
@@ -238,7 +243,7 @@ impl Plot<'_> {
             [(Mark::Applied, "applied"), (Mark::Tick, "tick"), (Mark::Refused, "refused")]
         {
             if self.lanes.iter().flat_map(|lane| &lane.marks).any(|&(_, used)| used == mark) {
-                draw_mark(f, mark, (x + 5.0, y), MUTED)?;
+                draw_mark(f, mark, (x + 5.0, if mark == Mark::Tick { y - 8.0 } else { y }), MUTED)?;
                 text(f, (x + 16.0, y), MUTED, "", meaning)?;
                 x += 42.0 + 6.5 * meaning.len() as f64;
             }
@@ -265,7 +270,7 @@ fn draw_bar(
     writeln!(f, r#"<rect x="{x:.1}" y="{:.1}" width="{width:.1}" height="16" {paint}/>"#, y - 8.0)?;
     let stacks = format!("×{}", bar.stacks);
     if bar.stacks > 1 && width > 12.0 + 6.0 * stacks.width() as f64 {
-        text(f, (x + 8.0, y), INK, r#" font-size="10.5""#, &stacks)?;
+        text(f, (x + 7.0, y - 0.5), INK, r#" font-size="10.5""#, &stacks)?;
     }
     Ok(())
 }
@@ -273,93 +278,12 @@ fn draw_bar(
 fn draw_mark(f: &mut Formatter<'_>, mark: Mark, (x, y): (f64, f64), colour: &str) -> fmt::Result {
     let (shape, paint) = match mark {
         Mark::Applied => ("m0-5 5 5-5 5-5-5z", "fill"),
-        Mark::Tick => ("m0 4v6", r#"stroke-width="1.5" stroke"#),
+        Mark::Tick => ("m0 5v6", r#"stroke-width="1.5" stroke"#),
         Mark::Refused => ("m-4-4 8 8m0-8-8 8", r#"stroke-width="2" stroke"#),
     };
     writeln!(f, r#"<path d="M{x:.1} {y:.1}{shape}" {paint}="{colour}"/>"#)
 }
 
-fn line(f: &mut Formatter<'_>, from: (f64, f64), to: (f64, f64), colour: &str) -> fmt::Result {
-    writeln!(
-        f,
-        r#"<path d="M{:.1} {:.1}L{:.1} {:.1}" stroke="{colour}"/>"#,
-        from.0, from.1, to.0, to.1
-    )
-}
-
-/// Writes `content` centred on the height `y`.
-fn text(
-    f: &mut Formatter<'_>,
-    (x, y): (f64, f64),
-    colour: &str,
-    style: &str,
-    content: &str,
-) -> fmt::Result {
-    writeln!(
-        f,
-        r#"<text x="{x:.1}" y="{:.1}" fill="{colour}"{style}>{}</text>"#,
-        y + 4.0,
-        escaped(content)
-    )
-}
-
-/// The path of a value that holds between changes. Changes within half a pixel of one another keep
-/// only their extremes, so that the file's size follows the picture and not the scenario.
-fn steps(corners: impl Iterator<Item = (f64, f64)>) -> String {
-    let mut corners = corners.peekable();
-    let mut path = corners.next().map(|(x, y)| format!("M{x:.1} {y:.1}")).unwrap_or_default();
-    while let Some((x, y)) = corners.next() {
-        let (mut least, mut most, mut last) = (y, y, y);
-        while let Some((_, y)) = corners.next_if(|next| next.0 < x + 0.5) {
-            (least, most, last) = (least.min(y), most.max(y), y);
-        }
-        path += &format!("H{x:.1}");
-        if least != most {
-            path += &format!("V{least:.1}V{most:.1}");
-        }
-        path += &format!("V{last:.1}");
-    }
-    path
-}
-
-/// At least two round values, evenly spaced and rising, that enclose `values`.
-fn levels(values: impl Iterator<Item = f64>) -> Vec<f64> {
-    let (low, high) = values.fold((f64::MAX, f64::MIN), |(low, high), v| (low.min(v), high.max(v)));
-    // A range that comes near zero starts there.
-    let low = if low > 0.0 && low < high / 3.0 { 0.0 } else { low };
-    let size = low.abs().max(high.abs());
-    let is_flat = high - low <= (size * 1e-9).max(1e-300);
-    let step = round_step(if is_flat { (size / 10.0).max(1.0) } else { high / 4.0 - low / 4.0 });
-    let room = if is_flat { 1.0 } else { 0.0 };
-    let (first, last) = ((low / step).floor() - room, (high / step).ceil() + room);
-    let count = ((last - first) as u32).max(1);
-    (0..=count).map(|index| ((first + f64::from(index)) * step).clamp(f64::MIN, f64::MAX)).collect()
-}
-
-/// The least of 1, 2 and 5 times a power of ten that is not below `least`.
-fn round_step(least: f64) -> f64 {
-    let power = 10_f64.powf(least.log10().floor());
-    let steps = [1.0, 2.0, 5.0].map(|factor| factor * power);
-    steps.into_iter().find(|&step| step >= least * 0.999_999).unwrap_or(10.0 * power)
-}
-
 fn colour(actor: usize) -> &'static str {
     COLOURS[actor % COLOURS.len()]
-}
-
-/// `name`, cut to about `columns` narrow characters.
-fn fitted(name: &str, columns: usize) -> String {
-    if name.width() <= columns {
-        return name.into();
-    }
-    let mut used = 0;
-    let fits = |c: &char| {
-        used += c.width().unwrap_or(1);
-        used < columns
-    };
-    name.chars().take_while(fits).chain(['…']).collect()
-}
-
-fn escaped(text: &str) -> String {
-    printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
