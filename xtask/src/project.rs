@@ -34,6 +34,7 @@ pub(crate) const UNSAFE_MODULES: &[&str] = &[
 /// Cargo workspaces besides the main one. They have heavy dependencies, so `ci` only checks their format.
 #[rustfmt::skip]
 pub(crate) const SIDE_WORKSPACES: &[&str] = &[
+    "benches/fuzz",
     "benches/peers",
     "crates/gameplay-effects/hosts",
 ];
