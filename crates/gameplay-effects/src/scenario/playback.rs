@@ -141,7 +141,7 @@ impl<'a> Playback<'a> {
                 })?;
             }
             Action::SetBase { target, stat, value } => {
-                effects.set_base(actors, *target, stat, value)?
+                effects.set_base(actors, *target, stat, value)?;
             }
             Action::Despawn(actor) => {
                 actors.remove(actor);

@@ -150,7 +150,7 @@ impl Reader {
                 let list = self.argument(&shape, "Samples([1, 0.8, 0])")?;
                 let samples = DecaySamples::new(self.complete_list(list, Self::number)?);
                 let report = |error: MagnitudeError| {
-                    self.report(Problem::error(list.span, error.to_string()))
+                    self.report(Problem::error(list.span, error.to_string()));
                 };
                 return samples.map_err(report).ok().map(DecayShape::Samples);
             }
