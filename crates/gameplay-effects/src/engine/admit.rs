@@ -50,9 +50,10 @@ impl<Id: ActorId> Admission<'_, Id> {
             self.check_source(effect, work)?;
         }
         let tag = |tag| self.rules.stats.tag_id(tag);
-        if let Some(&lacked) = effect.requires.iter().find(|&&tag| !target.tags().contains(tag)) {
+        let has = |&&tag: &&u16| target.tags().contains(tag);
+        if let Some(&lacked) = effect.requires.iter().find(|tag| !has(tag)) {
             return Err(Refusal::Requires(tag(lacked)));
-        } else if let Some(had) = target.tags().contains_any(&effect.blocked_by) {
+        } else if let Some(&had) = effect.blocked_by.iter().find(has) {
             return Err(Refusal::BlockedBy(tag(had)));
         } else if effect.resistible {
             self.check_immunity(effect)?;

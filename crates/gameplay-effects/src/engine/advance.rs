@@ -9,6 +9,9 @@ use super::{Effects, Instance};
 use crate::time::{MAX_CLOCK, NEVER};
 use crate::{ActorId, EffectError, EndReason, EventKind, Expiry, Host};
 
+/// How many actors are fetched from memory together.
+const PRELOADED: usize = 32;
+
 impl<Id: ActorId> Effects<Id> {
     /// Lets `time` pass, and runs all that falls due in it, each at its own moment.
     ///
@@ -65,7 +68,8 @@ impl<H: Host + ?Sized> Run<'_, H> {
                 self.fade(slot);
             }
         }
-        for &(order, slot) in if ticks { &due[..] } else { &[] } {
+        for (index, &(order, slot)) in due.iter().enumerate().take_while(|_| ticks) {
+            self.preload(&due, index);
             if self.still(order, slot).is_some_and(|instance| instance.clocks.next_tick == now) {
                 let clocks = &mut self.state.instances[slot].clocks;
                 clocks.next_tick = now + clocks.period;
@@ -73,7 +77,10 @@ impl<H: Host + ?Sized> Run<'_, H> {
             }
         }
         let mut result = Ok(());
-        for &(order, slot) in &due {
+        for (index, &(order, slot)) in due.iter().enumerate() {
+            if !ticks {
+                self.preload(&due, index);
+            }
             match self.still(order, slot) {
                 Some(instance) if instance.clocks.expires == now => {
                     if let Err(error) = self.expire(slot) {
@@ -86,6 +93,22 @@ impl<H: Host + ?Sized> Run<'_, H> {
         }
         self.work.due = due;
         result
+    }
+
+    /// Now and then, reads the targets of the next few instances. In a loop this short, the waits for scattered
+    /// actors overlap.
+    #[inline]
+    fn preload(&self, due: &[(u64, u32)], index: usize) {
+        if !index.is_multiple_of(PRELOADED) || due.len() == 1 {
+            return;
+        }
+        for &(_, slot) in due[index..].iter().take(PRELOADED) {
+            let instance = &self.state.instances[slot];
+            let record = &self.state.records[instance.target];
+            if let Some(actor) = self.host.actor(record.id) {
+                actor.preload();
+            }
+        }
     }
 
     /// An instance, unless something earlier in this moment has ended it.

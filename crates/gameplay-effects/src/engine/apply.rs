@@ -75,16 +75,19 @@ impl<H: Host + ?Sized> Run<'_, H> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn apply(&mut self, request: Request) -> Result<Outcome, EffectError> {
         let effect = self.rules.effect(request.effect);
         self.cause = Cause::new(effect, request.source);
-        let plan = match self.admit(request)? {
-            Ok(plan) => plan,
-            Err(refusal) => {
-                self.emit(request.target, self.cause, EventKind::Refused(refusal));
-                return Ok(Outcome::Refused(refusal));
-            }
+        let plan = match effect.foregone {
+            Some((duration, period)) => Plan { joins: None, duration, period },
+            None => match self.admit(request)? {
+                Ok(plan) => plan,
+                Err(refusal) => {
+                    self.emit(request.target, self.cause, EventKind::Refused(refusal));
+                    return Ok(Outcome::Refused(refusal));
+                }
+            },
         };
         let count = self.state.records[request.target].instances.len();
         if count >= Effects::<H::Id>::MAX_INSTANCES {
@@ -119,7 +122,7 @@ impl<H: Host + ?Sized> Run<'_, H> {
         Ok(outcome)
     }
 
-    #[inline]
+    #[inline(never)]
     fn admit(&mut self, request: Request) -> Result<Result<Plan, Refusal>, EffectError> {
         let Request { effect, level, .. } = request;
         let (rules, state) = (self.rules, &*self.state);
@@ -151,6 +154,7 @@ impl<H: Host + ?Sized> Run<'_, H> {
         Err(EffectError::TooManyInstances(self.rules.names.name(request.effect).into()))
     }
 
+    #[inline(never)]
     fn pay(&mut self, effect: &Effect, source: u32) {
         for (&(cooldown, _), time) in effect.cooldowns.iter().zip(&self.work.cooldowns) {
             self.state.records[source].set_cooldown(cooldown, self.state.now + time);
@@ -166,6 +170,7 @@ impl<H: Host + ?Sized> Run<'_, H> {
         }
     }
 
+    #[inline(never)]
     fn cleanse(&mut self, effect: &Effect, target: u32) {
         let mut index = 0;
         while let Some(&slot) = self.state.records[target].instances.get(index) {
@@ -176,7 +181,7 @@ impl<H: Host + ?Sized> Run<'_, H> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn start(&mut self, request: Request, plan: Plan) -> u32 {
         let state = &mut *self.state;
         let record = &mut state.records[request.target];
@@ -197,6 +202,7 @@ impl<H: Host + ?Sized> Run<'_, H> {
         slot
     }
 
+    #[inline(never)]
     fn join(&mut self, slot: u32, stacking: StackingDef, request: Request, plan: Plan) -> Outcome {
         let effect = self.rules.effect(request.effect);
         let Instance { id: instance, stacks, .. } = self.state.instances[slot];
@@ -229,7 +235,7 @@ impl<H: Host + ?Sized> Run<'_, H> {
     }
 
     /// Gives an instance an application's source, level and arguments, and installs it.
-    #[inline]
+    #[inline(always)]
     fn take_over(&mut self, slot: u32, request: Request) {
         let (effect, target) = (self.rules.effect(request.effect), self.state.key(request.target));
         let instance = &mut self.state.instances[slot];
@@ -258,7 +264,7 @@ impl<H: Host + ?Sized> Run<'_, H> {
     }
 
     /// Attaches an instance's modifiers, and sets its timer. The target is left to be settled.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn install(&mut self, slot: u32) {
         let instance = &self.state.instances[slot];
         let effect = self.rules.effect(instance.effect);

@@ -130,7 +130,7 @@ impl gameplay_stats::internals::Observer for Changed {
 
 impl<H: Host + ?Sized> Run<'_, H> {
     /// Ends an instance. Its target is left to be settled.
-    #[inline]
+    #[inline(always)]
     pub(super) fn end(&mut self, slot: u32, reason: EndReason) {
         let instance = &self.state.instances[slot];
         let effect = self.rules.effect(instance.effect);

@@ -95,7 +95,7 @@ pub(super) fn with_actor<H: Host + ?Sized, R>(
 
 impl<H: Host + ?Sized> Run<'_, H> {
     /// The record of an actor, which is made when the engine first meets it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn track(&mut self, id: H::Id) -> Result<Key, EffectError> {
         let actor =
             self.host.actor(id).ok_or_else(|| EffectError::about(id, EffectError::NoActor))?;
@@ -150,7 +150,7 @@ impl<H: Host + ?Sized> Run<'_, H> {
     }
 
     /// Writes to an actor's stats, and settles them.
-    #[inline]
+    #[inline(always)]
     pub(super) fn write<R>(
         &mut self,
         record: u32,
@@ -171,7 +171,7 @@ impl<H: Host + ?Sized> Run<'_, H> {
     }
 
     /// Writes to an actor's stats, and tells the log and the host what moves.
-    #[inline]
+    #[inline(always)]
     pub(super) fn watch<R>(
         &mut self,
         record: u32,

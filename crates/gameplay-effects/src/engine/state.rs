@@ -205,7 +205,7 @@ impl<Id: ActorId> State<Id> {
     }
 
     /// The record of the actor that the host has under `id`, or `None` if it is new to the engine.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn record_of(
         &self,
         rules: &Tables,
@@ -245,7 +245,7 @@ impl<Id: ActorId> State<Id> {
     }
 
     /// Frees an instance. Its modifiers are the caller's to detach.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn remove_instance(&mut self, slot: u32, effect: &Effect) {
         if effect.follows {
             self.set_following(slot, false);
@@ -253,9 +253,13 @@ impl<Id: ActorId> State<Id> {
         let instance = &mut self.instances[slot];
         instance.stacks = 0;
         let siblings = &mut self.records[instance.target].instances;
-        if let Some(index) = siblings.iter().position(|&sibling| sibling == slot) {
-            siblings.remove(index);
+        // With no branch on where it is, which cannot be predicted.
+        let (list, mut kept) = (&mut siblings[..], 0);
+        for index in 0..list.len() {
+            list[kept] = list[index];
+            kept += usize::from(list[index] != slot);
         }
+        siblings.truncate(kept);
         self.wheel.set(slot, NEVER);
         self.instances.release(slot);
     }
@@ -274,7 +278,7 @@ impl<Id: ActorId> State<Id> {
     }
 
     /// Sets an instance's timer. One that is due now is being run, and is set again after that.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn schedule(&mut self, slot: u32, effect: &Effect) {
         let due = self.instances[slot].clocks.next_due(effect, self.now);
         self.wheel.set(slot, if due > self.now { due } else { NEVER });

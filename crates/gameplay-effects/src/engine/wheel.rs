@@ -42,13 +42,15 @@ impl Wheel {
     }
 
     /// Sets a slot's timer to a time after all that were taken, or cancels it with [`NEVER`].
-    #[inline]
+    #[inline(always)]
     pub(crate) fn set(&mut self, slot: u32, due: u64) {
         let node = slot + BUCKETS;
         if node as usize >= self.nodes.len() {
-            self.nodes.resize(node as usize + 1, Node { due, previous: UNLINKED, next: UNLINKED });
+            self.grow(node);
         }
-        self.unlink(node);
+        if self.node(node).next != UNLINKED {
+            self.unlink(node);
+        }
         if due != NEVER {
             self.link(node, due);
         }
@@ -109,12 +111,14 @@ impl Wheel {
         *self.node(node) = Node { due, previous: last, next: head };
     }
 
-    #[inline]
+    #[cold]
+    fn grow(&mut self, node: u32) {
+        self.nodes
+            .resize(node as usize + 1, Node { due: NEVER, previous: UNLINKED, next: UNLINKED });
+    }
+
     fn unlink(&mut self, node: u32) {
         let Node { previous, next, .. } = *self.node(node);
-        if next == UNLINKED {
-            return;
-        }
         self.node(node).next = UNLINKED;
         if previous == next {
             self.empty(next);

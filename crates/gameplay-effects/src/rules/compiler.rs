@@ -14,9 +14,9 @@ use super::amounts::{Amounts, Purpose, Stages, literal_span};
 use super::links::{self, TagTest, Wanted};
 use super::{
     ArgKind, Capture, Effect, EffectDef, EffectId, ModifierDef, Overflow, Refresh, RulesBuilder,
-    Tables,
+    Span, Tables,
 };
-use crate::time::Round;
+use crate::time::{NEVER, Round};
 
 const DEFAULT_DECAY_STEP: f64 = 0.1;
 
@@ -39,6 +39,7 @@ pub(super) fn compile(rules: RulesBuilder) -> Result<Tables, RuleErrors> {
     links::inherit_args(&mut compiler, &mut effects, &places);
     links::rank_suspensions(&mut compiler, &mut effects, &defs, &places);
     links::mark_resistible(&mut effects);
+    effects.iter_mut().for_each(|effect| effect.foregone = foregone(effect));
     links::warn_of_tags(&mut compiler, &effects, &tests, declared_tags);
     links::warn_of_groups(&mut compiler, &used_groups);
 
@@ -152,6 +153,7 @@ impl Build<'_> {
             suspended_by: self.tested(&def.suspended_by, Wanted::OnActor, "suspended_by", at),
             suspension_rank: 0,
             resistible: false,
+            foregone: None,
             costs,
             cooldowns,
             on_overflow: self.triggers(&def.on_overflow, "on_overflow", at),
@@ -199,7 +201,11 @@ impl Build<'_> {
             }
         }
         let Some(stat) = stat else { return };
+        let Conditions { requires, blocked_by, for_tags } = &conditions;
+        let always = [requires, blocked_by, for_tags].iter().all(|tags| tags.is_empty());
+        let is_fixed = always && source_tags.is_empty() && value.stages.is_empty();
         self.compiler.add_template(Template {
+            fixed: value.formula.as_constant().filter(|_| is_fixed && !amounts.dynamic),
             source: at.name.as_str().into(),
             stat,
             op: def.op,
@@ -355,6 +361,18 @@ impl Build<'_> {
         });
         tags.collect()
     }
+}
+
+fn foregone(effect: &Effect) -> Option<(u64, u64)> {
+    let fixed = |span: &Option<Span>| match span {
+        None => Some(NEVER),
+        Some(Span::Fixed(span)) => Some(*span),
+        Some(Span::Formula(..)) => None,
+    };
+    let asks = effect.demands || effect.resistible || effect.stacking.is_some();
+    let reads =
+        !(effect.requires.is_empty() && effect.blocked_by.is_empty() && effect.args.is_empty());
+    fixed(&effect.duration).zip(fixed(&effect.period)).filter(|_| !asks && !reads)
 }
 
 /// The number of the enum value that a modifier names.

@@ -52,6 +52,9 @@ pub(crate) struct Effect {
     pub(crate) suspension_rank: u32,
     /// Whether any effect is immune to it.
     pub(crate) resistible: bool,
+    /// Its duration and period, if they are fixed and nothing else about an application needs
+    /// deciding.
+    pub(crate) foregone: Option<(u64, u64)>,
     pub(crate) costs: Vec<(u16, Program)>,
     pub(crate) cooldowns: Vec<(u16, Program)>,
     pub(crate) on_overflow: Box<[u16]>,

@@ -99,6 +99,8 @@ pub struct Template {
     pub value: Program,
     /// Whether the value can move between applications.
     pub dynamic: bool,
+    /// The value, if it is a constant and always counts.
+    pub fixed: Option<f64>,
     pub conditions: Conditions,
     /// Arguments that say whether the source had a tag, and what each must say.
     pub source_tags: Box<[(u16, bool)]>,

@@ -7,7 +7,7 @@ use super::entry::{Binding, Op};
 use super::{Entry, Stats, StatsEdit};
 use crate::StatError;
 use crate::bits::Bits;
-use crate::rules::{Inputs, Role};
+use crate::rules::{Inputs, Role, Template};
 
 /// The owner of a binding that is kept only for its memory. It sorts last.
 const SPARE: u64 = u64::MAX;
@@ -39,6 +39,14 @@ impl Stats {
     #[inline]
     pub fn tags(&self) -> &Bits {
         &self.tags
+    }
+
+    /// Reads from each cache line that a write to a small actor needs.
+    #[inline]
+    pub fn preload(&self) {
+        let cells = [0, 2, 5, 7, 10, 12].map(|cell| self.cells[cell].value.to_bits());
+        let entries = self.entries.iter().step_by(2).take(4).map(|entry| entry.key);
+        core::hint::black_box(entries.chain(cells).fold(0, |all, word| all ^ word));
     }
 
     /// Also says whether the game's own tags changed, which drops the granted ones.
@@ -102,41 +110,30 @@ impl Stats {
     }
 
     /// Adds an effect's modifiers.
-    #[inline]
+    #[inline(always)]
     pub fn attach(&mut self, owner: u64, templates: Range<u32>, stacks: u16, inputs: &Inputs<'_>) {
         let mut any_dynamic = false;
         for origin in templates {
             let template = &self.rules.0.templates[origin as usize];
-            let conditions = &template.conditions;
-            let had = |&(arg, wanted): &(u16, bool)| (inputs.arg(arg) != 0.0) == wanted;
-            let flag = |set: bool, flag: u8| if set { flag } else { 0 };
-            let conditional = !(conditions.requires.is_empty() && conditions.blocked_by.is_empty());
+            let (value, flags) = match template.fixed {
+                Some(value) => (value, 0),
+                None => value_and_flags(template, inputs),
+            };
             any_dynamic |= template.dynamic;
             self.insert_entry(Entry {
                 key: Entry::key(template.stat, owner),
-                value: match template.dynamic {
-                    true => 0.0,
-                    false => template.value.evaluate(inputs, |_| f64::NAN),
-                },
+                value,
                 origin,
                 priority: template.priority,
                 stacks,
                 channel: template.channel,
                 group: template.group,
                 op: Op::of(template.op),
-                flags: Entry::OF_EFFECT
-                    | flag(template.dynamic, Entry::DYNAMIC)
-                    | flag(!template.source_tags.iter().all(had), Entry::SOURCE_UNMET)
-                    | flag(conditional, Entry::CONDITIONAL)
-                    | flag(!conditions.for_tags.is_empty(), Entry::QUALIFIED),
+                flags: Entry::OF_EFFECT | flags,
             });
         }
         if any_dynamic {
-            let extras = self.extras_mut();
-            let index = extras.binding(owner).unwrap_or_else(|index| index);
-            let spare = extras.bindings.pop_if(|binding| binding.owner == SPARE);
-            extras.bindings.insert(index, spare.unwrap_or_default());
-            extras.bindings[index].set(owner, inputs);
+            self.bind(owner, inputs);
         }
     }
 
@@ -184,6 +181,14 @@ impl Stats {
         }
     }
 
+    fn bind(&mut self, owner: u64, inputs: &Inputs<'_>) {
+        let extras = self.extras_mut();
+        let index = extras.binding(owner).unwrap_or_else(|index| index);
+        let spare = extras.bindings.pop_if(|binding| binding.owner == SPARE);
+        extras.bindings.insert(index, spare.unwrap_or_default());
+        extras.bindings[index].set(owner, inputs);
+    }
+
     fn update(&mut self, owner: u64, update: impl Fn(&mut Entry)) {
         for entry in self.entries.iter_mut().filter(|entry| entry.owner() == owner) {
             update(entry);
@@ -211,4 +216,17 @@ impl Stats {
             }
         }
     }
+}
+
+/// What an application makes of a modifier that is not fixed.
+fn value_and_flags(template: &Template, inputs: &Inputs<'_>) -> (f64, u8) {
+    let Template { conditions, dynamic, .. } = template;
+    let had = |&(arg, wanted): &(u16, bool)| (inputs.arg(arg) != 0.0) == wanted;
+    let conditional = !(conditions.requires.is_empty() && conditions.blocked_by.is_empty());
+    let flag = |set: bool, flag: u8| if set { flag } else { 0 };
+    let flags = flag(*dynamic, Entry::DYNAMIC)
+        | flag(!template.source_tags.iter().all(had), Entry::SOURCE_UNMET)
+        | flag(conditional, Entry::CONDITIONAL)
+        | flag(!conditions.for_tags.is_empty(), Entry::QUALIFIED);
+    (if *dynamic { 0.0 } else { template.value.evaluate(inputs, |_| f64::NAN) }, flags)
 }
