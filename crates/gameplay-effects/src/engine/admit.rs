@@ -7,11 +7,10 @@ use gameplay_stats::internals::{Inputs, normalized};
 use gameplay_stats::{NameKind, Stats, UnknownName};
 
 use super::run::{Numbers, Work};
-use super::tags::{grant, ranked};
 use super::{Record, State};
 use crate::rules::{ArgKind, Effect, Span, Tables};
 use crate::time::{NEVER, Round, nanos};
-use crate::{Actor, ActorId, Application, EffectError, Overflow, Refusal, StackBy};
+use crate::{Actor, Application, EffectError, Host, Overflow, Refusal, StackBy};
 
 /// The target or the source of an application.
 pub(super) struct Party<'a, Id> {
@@ -21,13 +20,14 @@ pub(super) struct Party<'a, Id> {
 }
 
 /// An application under consideration.
-pub(super) struct Admission<'a, Id> {
+pub(super) struct Admission<'a, H: Host + ?Sized> {
+    pub(super) host: &'a H,
     pub(super) rules: &'a Tables,
-    pub(super) state: &'a State<Id>,
+    pub(super) state: &'a State<H::Id>,
     pub(super) effect: u16,
     pub(super) level: f64,
-    pub(super) target: Party<'a, Id>,
-    pub(super) source: Option<Party<'a, Id>>,
+    pub(super) target: Party<'a, H::Id>,
+    pub(super) source: Option<Party<'a, H::Id>>,
     pub(super) from_self: bool,
     /// Whether the source is read, which a mere question seldom needs.
     pub(super) captures: bool,
@@ -42,7 +42,7 @@ pub(super) struct Plan {
     pub(super) period: u64,
 }
 
-impl<Id: ActorId> Admission<'_, Id> {
+impl<H: Host + ?Sized> Admission<'_, H> {
     #[inline]
     pub(super) fn decide(&self, work: &mut Work) -> Result<Plan, Refusal> {
         let (effect, target) = (self.rules.effect(self.effect), self.target.actor);
@@ -154,28 +154,15 @@ impl<Id: ActorId> Admission<'_, Id> {
     /// Reads the source as it would be without the instances that this application replaces, or a
     /// buff of one's own strength would feed on itself.
     fn capture(&self, effect: &Effect, joins: Option<u32>, work: &mut Work) {
-        let Some(Party { actor, .. }) = self.source else { return };
-        let goes =
-            |&slot: &u32| Some(slot) == joins || self.effect_of(slot).has_any(&effect.removes);
+        let Some(Party { actor, record }) = self.source else { return };
+        let goes = |slot| Some(slot) == joins || self.effect_of(slot).has_any(&effect.removes);
         let reads = effect.args.iter().any(|arg| arg.kind != ArgKind::Caller);
-        if !(self.from_self && reads && self.instances().any(|slot| goes(&slot))) {
-            return capture(effect, actor, &mut work.args, |_| true);
-        }
-        let (rules, instances) = (self.rules, &self.state.instances);
-        let without = work.stats.get_or_insert_with(|| actor.stats.clone());
-        without.clone_from(actor);
-        self.instances().filter(goes).for_each(|slot| without.detach(instances[slot].owner));
-        let rest = self.instances().filter(|slot| !goes(slot));
-        work.sorted.clear();
-        work.sorted.extend(rest.filter_map(|slot| ranked(rules, instances, slot)));
-        without.retag(|tags| {
-            grant(rules, instances, &mut work.sorted, tags, |item, off| item.0 = off.into());
-        });
-        for &(suspended, slot) in &work.sorted {
-            without.suspend(instances[slot].owner, suspended != 0);
-        }
-        without.settle(&mut ());
-        capture(effect, without, &mut work.args, |_| true);
+        let reaches =
+            self.from_self || self.target.record.is_some_and(|own| !own.followers.is_empty());
+        let records = [actor.key.slot, self.target.actor.key.slot];
+        let copied = (reads && reaches && record.is_some() && self.instances().any(goes))
+            && self.state.copy_without(self.rules, self.host, records, goes, work);
+        capture(effect, if copied { &work.copies[0] } else { actor }, &mut work.args, |_| true);
     }
 }
 

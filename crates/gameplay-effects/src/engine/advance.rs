@@ -95,8 +95,8 @@ impl<H: Host + ?Sized> Run<'_, H> {
         result
     }
 
-    /// Now and then, reads the targets of the next few instances. In a loop this short, the waits for scattered
-    /// actors overlap.
+    /// Now and then, reads the targets of the next few instances. In a loop this short, the waits
+    /// for scattered actors overlap.
     #[inline]
     fn preload(&self, due: &[(u64, u32)], index: usize) {
         if !index.is_multiple_of(PRELOADED) || due.len() == 1 {

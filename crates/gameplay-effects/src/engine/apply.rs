@@ -138,8 +138,18 @@ impl<H: Host + ?Sized> Run<'_, H> {
             None => from_self.then_some(Party { actor: &target, record: Some(own) }),
         };
         let target = Party { actor: &target, record: Some(own) };
-        Ok(Admission { rules, state, effect, level, target, source, from_self, captures: true }
-            .decide(self.work))
+        Ok(Admission {
+            host: self.host,
+            rules,
+            state,
+            effect,
+            level,
+            target,
+            source,
+            from_self,
+            captures: true,
+        }
+        .decide(self.work))
     }
 
     #[cold]

@@ -148,14 +148,13 @@ impl<Id: ActorId> Effects<Id> {
         let spans = [&rules.effect(effect).duration, &rules.effect(effect).period];
         let captures = spans.iter().any(|span| matches!(span, Some(Span::Formula(..))));
         let admission =
-            Admission { rules, state, effect, level, target, source, from_self, captures };
+            Admission { host, rules, state, effect, level, target, source, from_self, captures };
         Ok(admission.decide(&mut work).err())
     }
 
     /// Applies an effect to copies of its target and source, as for a tooltip.
     ///
-    /// The cost does not grow with the rest of the game. Live values that the two take from other
-    /// actors stay as they are.
+    /// It also copies the actors that those two follow live, but not the rest of the game.
     ///
     /// # Errors
     /// As for [`apply`](Self::apply).
@@ -166,12 +165,16 @@ impl<Id: ActorId> Effects<Id> {
     ) -> Result<Preview<Id>, EffectError> {
         self.refusal(host, application)?;
         let Application { target, source, .. } = application;
-        let (mut effects, mut actors) = self.excerpt(host, [target, source]);
+        let mut records = [target, source].iter().filter_map(|&id| self.state.find(id)).collect();
+        self.state.add_upstream(&self.rules.0, &mut records);
+        let others = records.iter().map(|&record| self.state.records[record].id);
+        let (mut effects, mut actors) = self.excerpt(host, others.chain([target, source]));
         let outcome = effects.apply(&mut actors, application)?;
         let copy = |id| {
             actors.get(&id).cloned().ok_or_else(|| EffectError::about(id, EffectError::NoActor))
         };
-        let events = effects.drain_events().collect();
+        let events =
+            effects.drain_events().filter(|e| [target, source].contains(&e.target)).collect();
         Ok(Preview { outcome, target: copy(target)?, source: copy(source)?, events })
     }
 }

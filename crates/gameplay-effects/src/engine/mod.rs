@@ -15,6 +15,7 @@ mod run;
 mod slab;
 mod state;
 mod tags;
+mod upstream;
 mod wheel;
 
 use core::fmt;

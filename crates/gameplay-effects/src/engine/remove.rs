@@ -3,6 +3,7 @@
 use gameplay_stats::NameOrId;
 
 use super::run::{Run, with_actor};
+use super::upstream::Moved;
 use super::{ActiveEffect, Effects, Key};
 use crate::actor::look_alike;
 use crate::{ActorId, EffectError, EffectId, EndReason, EventKind, Host, InstanceId};
@@ -103,28 +104,20 @@ impl<Id: ActorId> Effects<Id> {
             return;
         }
         let changed = host.with_actor_mut(id, |actor| {
-            let mut changed = Changed(false);
+            let (mut moved, mut restated) = (Moved(None), false);
             self.work.tags.clone_from(actor.tags());
             actor.key = Key::NONE;
             actor.stats.detach_all();
-            actor.stats.settle(&mut changed);
+            actor.stats.settle(&mut moved);
             if let Some(states) = &mut actor.states {
-                changed.0 |= !look_alike(&states.base, &states.current);
+                restated = !look_alike(&states.base, &states.current);
                 states.current.clone_from(&states.base);
             }
-            changed.0 || self.work.tags != *actor.tags()
+            moved.0.is_some() || restated || self.work.tags != *actor.tags()
         });
         if changed == Some(true) {
             host.changed(id);
         }
-    }
-}
-
-struct Changed(bool);
-
-impl gameplay_stats::internals::Observer for Changed {
-    fn moved(&mut self, _cell: u16, _from: f64, _to: f64) {
-        self.0 = true;
     }
 }
 

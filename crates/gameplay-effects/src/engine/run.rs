@@ -39,7 +39,9 @@ pub(crate) struct Work {
     pub(super) arrivals: u64,
     /// The actors with followers that were written to.
     pub(super) touched: Vec<u32>,
-    pub(super) stats: Option<Stats>,
+    /// The records whose live values reach a source, and copies of their stats.
+    pub(super) upstream: Vec<u32>,
+    pub(super) copies: Vec<Stats>,
     pub(super) tags: Bits,
     pub(super) states: StrategyState,
 }

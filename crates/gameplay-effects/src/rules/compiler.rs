@@ -43,12 +43,15 @@ pub(super) fn compile(rules: RulesBuilder) -> Result<Tables, RuleErrors> {
     links::warn_of_tags(&mut compiler, &effects, &tests, declared_tags);
     links::warn_of_groups(&mut compiler, &used_groups);
 
-    let (mut followed, mut live_changes) = (Bits::default(), false);
+    let (mut followed, mut live_changes, mut live_depth) = (Bits::default(), false, 1);
     for (effect, _) in effects.iter_mut().zip(defs).filter(|(_, def)| def.capture == Capture::Live)
     {
         for arg in effect.args.iter().filter(|_| effect.lasts) {
             match arg.kind {
-                ArgKind::Source(cell) => followed.insert(cell),
+                ArgKind::Source(cell) => {
+                    live_depth += usize::from(!followed.contains(cell));
+                    followed.insert(cell);
+                }
                 ArgKind::SourceForTags(_) => live_changes = true,
                 ArgKind::SourceTag(_) | ArgKind::Caller => continue,
             }
@@ -56,7 +59,7 @@ pub(super) fn compile(rules: RulesBuilder) -> Result<Tables, RuleErrors> {
         }
     }
     let (stats, executor) = (compiler.finish()?, StrategyExecutor::new(rules.strategies));
-    Ok(Tables { stats, names, effects, cooldowns, executor, followed, live_changes })
+    Ok(Tables { stats, names, effects, cooldowns, executor, followed, live_depth, live_changes })
 }
 
 struct Build<'a> {
@@ -134,23 +137,23 @@ impl Build<'_> {
             args: amounts.args,
             tags: self.with_parents(&def.tags, "tags", at),
             grants: self.with_parents(&def.grants, "grants", at),
-            requires: self.tested(&def.requires, Wanted::OnActor, "requires", at),
-            blocked_by: self.tested(&def.blocked_by, Wanted::OnActor, "blocked_by", at),
+            requires: self.tested(&def.requires, Wanted::Granted, "requires", at),
+            blocked_by: self.tested(&def.blocked_by, Wanted::Granted, "blocked_by", at),
             source_requires: self.tested(
                 &def.source_requires,
-                Wanted::OnActor,
+                Wanted::Granted,
                 "source_requires",
                 at,
             ),
             source_blocked_by: self.tested(
                 &def.source_blocked_by,
-                Wanted::OnActor,
+                Wanted::Granted,
                 "source_blocked_by",
                 at,
             ),
-            immune_to: self.tested(&def.immune_to, Wanted::OnEffect, "immune_to", at),
-            removes: self.tested(&def.removes, Wanted::OnEffect, "removes", at),
-            suspended_by: self.tested(&def.suspended_by, Wanted::OnActor, "suspended_by", at),
+            immune_to: self.tested(&def.immune_to, Wanted::Describing, "immune_to", at),
+            removes: self.tested(&def.removes, Wanted::Describing, "removes", at),
+            suspended_by: self.tested(&def.suspended_by, Wanted::Granted, "suspended_by", at),
             suspension_rank: 0,
             resistible: false,
             foregone: None,
@@ -185,16 +188,16 @@ impl Build<'_> {
             compiler.group(name, def.op, &at.field("group"))
         });
         let conditions = Conditions {
-            requires: self.tested(&def.requires, Wanted::OnActor, "requires", at),
-            blocked_by: self.tested(&def.blocked_by, Wanted::OnActor, "blocked_by", at),
-            for_tags: self.tested(&def.for_tags, Wanted::OnRead, "for_tags", at),
+            requires: self.tested(&def.requires, Wanted::Granted, "requires", at),
+            blocked_by: self.tested(&def.blocked_by, Wanted::Granted, "blocked_by", at),
+            for_tags: self.tested(&def.for_tags, Wanted::ReadFor, "for_tags", at),
         };
         let mut source_tags = Vec::new();
         for (names, field, wanted) in [
             (&def.source_requires, "source_requires", true),
             (&def.source_blocked_by, "source_blocked_by", false),
         ] {
-            for tag in self.tested(names, Wanted::OnActor, field, at) {
+            for tag in self.tested(names, Wanted::Granted, field, at) {
                 let name = String::from(self.compiler.tags().name(tag));
                 let arg = amounts.arg(&mut self.compiler, ArgKind::SourceTag(tag), &name, at);
                 source_tags.extend(arg.map(|arg| (arg, wanted)));

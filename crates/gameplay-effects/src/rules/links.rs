@@ -18,9 +18,9 @@ pub(super) struct TagTest {
 
 #[derive(Clone, Copy)]
 pub(super) enum Wanted {
-    OnActor,
-    OnEffect,
-    OnRead,
+    Granted,
+    Describing,
+    ReadFor,
 }
 
 /// Gives each effect the arguments of those that it triggers, which have no caller of their own,
@@ -99,11 +99,11 @@ pub(super) fn warn_of_tags(
     let described = union(effects, |effect| &effect.tags);
     for &TagTest { tag, wanted, ref at } in tests {
         let warning = match wanted {
-            Wanted::OnActor | Wanted::OnRead if tag < declared => continue,
-            Wanted::OnActor if granted.contains(tag) => continue,
-            Wanted::OnEffect | Wanted::OnRead if described.contains(tag) => continue,
-            Wanted::OnActor => RuleIssueKind::TagNeverGranted,
-            Wanted::OnEffect | Wanted::OnRead => RuleIssueKind::TagNeverUsed,
+            Wanted::Granted | Wanted::ReadFor if tag < declared => continue,
+            Wanted::Granted if granted.contains(tag) => continue,
+            Wanted::Describing | Wanted::ReadFor if described.contains(tag) => continue,
+            Wanted::Granted => RuleIssueKind::TagNeverGranted,
+            Wanted::Describing | Wanted::ReadFor => RuleIssueKind::TagNeverUsed,
         };
         compiler.warn(at, warning(compiler.tags().name(tag).into()));
     }

@@ -44,6 +44,9 @@ pub(crate) struct Tables {
     pub(crate) executor: StrategyExecutor,
     /// The cells that some effect follows live.
     pub(crate) followed: Bits,
+    /// How many actors a live value can pass through. Each hop leaves from a followed cell of a
+    /// higher rank than the last, but for a final one to an effect's changes.
+    pub(crate) live_depth: usize,
     /// Whether the changes of some effect follow their source live.
     pub(crate) live_changes: bool,
 }

@@ -32,6 +32,21 @@ fn a_capture_leaves_out_the_instance_that_it_replaces() {
 }
 
 #[test]
+fn a_capture_leaves_out_the_instance_even_where_it_reaches_the_source_through_others() {
+    let mut game = Game::new(&format!(
+        r#"{AURA},
+        "echo": (capture: Live, modifiers: [(attribute: "mark", op: Add, value: "source.speed")]),
+        "gift": (stacking: (), modifiers: [(attribute: "power", op: Add, value: "source.mark")])"#
+    ));
+    game.cast(HERO, "aura", BOB);
+    game.cast(BOB, "echo", ANN);
+    for _ in 0..3 {
+        game.cast(ANN, "gift", HERO);
+        assert_eq!((game[HERO]["power"], game[ANN]["mark"]), (120.0, 220.0));
+    }
+}
+
+#[test]
 fn a_capture_leaves_out_what_the_refreshed_instance_grants() {
     let mut game = Game::new(
         r#""fins": (modifiers: [(attribute: "power", op: Add, value: 5, requires: ["swimming"])]),

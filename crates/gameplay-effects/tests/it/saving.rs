@@ -156,7 +156,7 @@ fn the_state_hash_sees_timers_cooldowns_and_values() {
         |game| game.set_base(ANN, "speed", 99.0),
         |game| game.despawn(ANN),
         |game| {
-            game.effects.set_cooldown_left(&mut game.actors, HERO, "dash", seconds(1.0)).unwrap()
+            game.effects.set_cooldown_left(&mut game.actors, HERO, "dash", seconds(1.0)).unwrap();
         },
     ];
     let hashes = edits.map(|edit| {

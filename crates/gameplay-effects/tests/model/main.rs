@@ -141,21 +141,13 @@ fn a_preview_and_a_refusal_foretell_the_application() {
             let application = Application::new(&*name, target).source(source).level(level);
             let refusal = game.effects.refusal(&game.actors, application).unwrap();
             let preview = game.effects.preview(&game.actors, application).unwrap();
-            let third_party = [source, target].iter().any(|&id| {
-                game.effects
-                    .active(id)
-                    .any(|on| on.source.is_some_and(|by| by != source && by != target))
-            });
             let outcome = game.step(&step).unwrap();
             assert_eq!((refusal, preview.outcome), (outcome.refusal(), outcome));
-            // A preview holds still the values that the two take from a third actor.
-            if !third_party {
-                for (id, foretold) in [(target, &preview.target), (source, &preview.source)] {
-                    assert_eq!(
-                        Vec::from_iter(foretold.iter()),
-                        Vec::from_iter(game.actors[&id].iter())
-                    );
-                }
+            for (id, foretold) in [(target, &preview.target), (source, &preview.source)] {
+                assert_eq!(
+                    Vec::from_iter(foretold.iter()),
+                    Vec::from_iter(game.actors[&id].iter())
+                );
             }
         }
     });

@@ -78,13 +78,13 @@ impl<'a> Model<'a> {
     pub(crate) fn new(rules: &'a RuleSet) -> Self {
         let actors = vec![Actor::new(rules.stats.len()); ACTORS];
         let mut model = Self { rules, now: 0, actors, instances: Vec::new(), applications: 0 };
-        model.recompute(0..ACTORS);
+        model.recompute();
         model
     }
 
     pub(crate) fn reload(&mut self, rules: &'a RuleSet) {
         self.rules = rules;
-        self.recompute(0..ACTORS);
+        self.recompute();
     }
 
     /// Says of an application whether it was accepted.
@@ -124,7 +124,7 @@ impl<'a> Model<'a> {
                 self.actors[target] = Actor::new(self.rules.stats.len());
             }
         }
-        self.recompute(0..ACTORS);
+        self.recompute();
         None
     }
 
@@ -159,9 +159,9 @@ impl<'a> Model<'a> {
     }
 
     /// A stat reads only earlier ones, on whichever actor, so one pass is one change of each max.
-    fn recompute(&mut self, actors: std::ops::Range<usize>) {
+    fn recompute(&mut self) {
         for stat in 0..self.rules.stats.len() {
-            actors.clone().for_each(|actor| self.recompute_stat(actor, stat));
+            (0..ACTORS).for_each(|actor| self.recompute_stat(actor, stat));
         }
     }
 
@@ -234,7 +234,7 @@ impl<'a> Model<'a> {
         for (stat, by) in &effect.changes {
             if let Some(by) = self.names(target, origin, effect.live).finite(by) {
                 self.shift(target, *stat, by * f64::from(times));
-                self.recompute(0..ACTORS);
+                self.recompute();
             }
         }
     }
@@ -281,7 +281,7 @@ impl<'a> Model<'a> {
         if let Some(source) = origin.source {
             let mut without = Self { instances: rest.clone(), ..self.clone() };
             joins.inspect(|&(place, ..)| _ = without.instances.remove(place));
-            without.recompute(source..source + 1);
+            without.recompute();
             origin.captured = without.actors.swap_remove(source).values;
         }
         let names = self.names(target, &origin, false);
@@ -317,7 +317,7 @@ impl<'a> Model<'a> {
         } else if effect.lasts() {
             self.instances.push(new.clone());
         }
-        self.recompute(0..ACTORS);
+        self.recompute();
         if period.is_none() || effect.tick_on_apply && joins.is_none() && !self.is_suspended(&new) {
             self.make_changes(effect, target, &origin, 1);
         }
@@ -348,10 +348,10 @@ impl<'a> Model<'a> {
         if on.stacks > 1 && effect.stacking.is_some_and(|stacking| stacking.one_stack) {
             on.stacks -= 1;
             on.expires = on.duration.map(|duration| self.now + duration);
-            self.recompute(0..ACTORS);
+            self.recompute();
         } else {
             let on = self.instances.remove(place);
-            self.recompute(0..ACTORS);
+            self.recompute();
             self.apply_all(effect.on_expiry.clone().into(), on.target, &on.origin);
         }
     }

@@ -140,8 +140,7 @@ proptest! {
             let preview = game.effects.preview(&game.actors, application).unwrap();
             let outcome = game.try_apply(application).unwrap();
             prop_assert_eq!((refusal, preview.outcome), (outcome.refusal(), outcome));
-            // Only a live value that runs through a third actor is beyond a preview.
-            if let Step::Apply { source, target, .. } = *step && !script.has_live() {
+            if let Step::Apply { source, target, .. } = *step {
                 prop_assert_eq!((&preview.target, &preview.source), (&game[target], &game[source]));
             }
         }

@@ -141,11 +141,6 @@ fn step(history: bool) -> impl Strategy<Value = Step> {
 }
 
 impl Script {
-    pub(super) fn has_live(&self) -> bool {
-        let follows = |effect: &Effect| effect.modifiers.iter().any(|own| own.reads == Some(true));
-        self.effects.iter().any(|effect| effect.live && follows(effect))
-    }
-
     pub(super) fn start(&self) -> Game {
         let effects = self
             .effects
