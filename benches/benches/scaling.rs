@@ -2,9 +2,11 @@
 //! cost the same among many as among few.
 
 use std::hint::black_box;
+use std::time::Duration;
 
 use abilitykit::stats::Stats;
 use benches::compare::{Heap, heap, print_row, retained, start_table, times};
+use benches::effects::Battle;
 use benches::stats::{chain, hero};
 use benches::world::{Burning, fighter, fighters, movement};
 
@@ -18,6 +20,7 @@ fn main() {
     if start_table("scaling", ["Few", "Many"]) {
         entities();
         stats();
+        effects();
     }
 }
 
@@ -58,4 +61,27 @@ fn stats() {
     let mut actors = sizes.map(|size| Stats::new(&chain(size)));
     let change = times(&mut actors, |actor| assert!(actor.change("a0", 1.0).is_ok()));
     print_row("Change the first of them (ns)", change);
+}
+
+fn effects() {
+    let sizes = [1_000, 10_000];
+    let memory = sizes.map(|size| retained(&HEAP, || Battle::new(size)).1);
+    print_row("Memory of 3,000 and 30,000 effects (B)", memory);
+    let mut battles = sizes.map(Battle::new);
+    let tick = times(&mut battles, |battle| battle.advance(Duration::from_secs(1)));
+    print_row("Tick a third of them (ns)", tick);
+    let wait = times(&mut battles, |battle| {
+        (0..REPEATS).for_each(|_| battle.advance(Duration::from_micros(1)));
+    });
+    print_row("Advance with none due (ns)", wait.map(|time| time / REPEATS as f64));
+    let save = times(&mut battles, |battle| drop(black_box(battle.effects.save(&battle.actors))));
+    print_row("Save them (ns)", save);
+
+    let replace = times(&mut [100, 100_000].map(Battle::new), |battle| {
+        (0..REPEATS).for_each(|actor| battle.replace(actor));
+    });
+    print_row(
+        "Replace one actor among 100 and 100,000 (ns)",
+        replace.map(|time| time / REPEATS as f64),
+    );
 }

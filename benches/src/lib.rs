@@ -3,5 +3,6 @@
 #![forbid(unsafe_code)]
 
 pub mod compare;
+pub mod effects;
 pub mod stats;
 pub mod world;

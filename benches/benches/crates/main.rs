@@ -3,6 +3,7 @@
 mod ecs_core;
 mod ecs_query;
 mod ecs_schedule;
+mod gameplay_effects;
 mod gameplay_stats;
 mod modifiers_core;
 mod modifiers_magnitude;
@@ -28,6 +29,7 @@ fn main() {
     modifiers_magnitude::run(&mut criterion.benchmark_group("modifiers-magnitude"));
     modifiers_strategy::run(&mut criterion.benchmark_group("modifiers-strategy"));
     gameplay_stats::run(&mut criterion.benchmark_group("gameplay-stats"));
+    gameplay_effects::run(&mut criterion.benchmark_group("gameplay-effects"));
     criterion.final_summary();
 }
 
