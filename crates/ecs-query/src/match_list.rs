@@ -299,6 +299,7 @@ impl Readers for MatchList {
     }
 }
 
+#[doc(hidden)]
 impl Remember for MatchList {
     fn remember(&mut self, memory: &mut Memory) {
         memory.clear(self.since);

@@ -34,6 +34,7 @@ pub struct RemovedState {
     unread: Vec<Entity>,
 }
 
+#[doc(hidden)]
 impl<T: Component> Derived for Removed<'_, T> {
     type Base = ();
     type State = RemovedState;

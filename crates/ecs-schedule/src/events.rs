@@ -82,6 +82,7 @@ impl WorldEvents for World {
     }
 }
 
+#[doc(hidden)]
 impl<T: Component> Derived for EventWriter<'_, T> {
     type Base = ResMut<'static, Events<T>>;
     type State = ();
@@ -109,6 +110,7 @@ pub struct ReaderState {
     place: usize,
 }
 
+#[doc(hidden)]
 impl<T: Component> Derived for EventReader<'_, T> {
     type Base = ResMut<'static, Events<T>>;
     type State = ReaderState;

@@ -34,6 +34,7 @@ impl From<Duration> for Dt {
     }
 }
 
+#[doc(hidden)]
 impl Derived for Dt {
     type Base = ();
     type State = ();

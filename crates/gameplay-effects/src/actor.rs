@@ -5,7 +5,8 @@ use core::fmt;
 use core::hash::{Hash, Hasher};
 use core::ops::Deref;
 
-use gameplay_stats::{Stats, clone_in_place};
+use gameplay_stats::Stats;
+use gameplay_stats::internals::clone_in_place;
 use modifiers_strategy::{StrategyState, StrategyValue};
 
 use crate::Rules;

@@ -3,7 +3,8 @@
 use core::fmt;
 use core::time::Duration;
 
-use gameplay_stats::{NameOrId, StatId, Tag, setters};
+use gameplay_stats::internals::setters;
+use gameplay_stats::{NameOrId, StatId, Tag};
 
 use crate::{CooldownId, EffectId, Rules};
 

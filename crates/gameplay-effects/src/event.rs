@@ -5,7 +5,8 @@
 use alloc::collections::VecDeque;
 use core::time::Duration;
 
-use gameplay_stats::{StatId, clone_in_place};
+use gameplay_stats::StatId;
+use gameplay_stats::internals::clone_in_place;
 
 use crate::{EffectId, InstanceId, Refusal};
 

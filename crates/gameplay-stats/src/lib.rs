@@ -79,4 +79,5 @@ pub mod internals {
     };
     pub use crate::save::{SavedStats, Version, ensure};
     pub use crate::stats::Observer;
+    pub use crate::{__clone_in_place as clone_in_place, __setters as setters};
 }

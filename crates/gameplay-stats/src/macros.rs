@@ -3,7 +3,7 @@
 /// Implements `Clone` with a `clone_from` that reuses each field's memory, which the derive does not.
 #[doc(hidden)]
 #[macro_export]
-macro_rules! clone_in_place {
+macro_rules! __clone_in_place {
     ($type:ident $(<$param:ident>)? { $($field:ident),+ $(,)? }) => {
         impl$(<$param: Clone>)? Clone for $type$(<$param>)? {
             #[inline]
@@ -22,9 +22,9 @@ macro_rules! clone_in_place {
 /// Defines chainable setters, each named after the field that it sets from a value that converts.
 #[doc(hidden)]
 #[macro_export]
-macro_rules! setters {
+macro_rules! __setters {
     ($($(#[$doc:meta])* $field:ident: $kind:ident $type:ty),+ $(,)?) => {
-        $($crate::setters!(@$kind $(#[$doc])* $field: $type);)+
+        $($crate::__setters!(@$kind $(#[$doc])* $field: $type);)+
     };
     (@plain $(#[$doc:meta])* $field:ident: $type:ty) => {
         $(#[$doc])*

@@ -4,7 +4,8 @@ use alloc::string::String;
 
 use modifiers_core::ModifierOp;
 
-use crate::{NameOrId, StatId, setters};
+use crate::internals::setters;
+use crate::{NameOrId, StatId};
 
 /// A modifier to [add](crate::Stats::add) to one actor.
 ///

@@ -2,8 +2,7 @@
 
 use alloc::vec::Vec;
 
-use gameplay_stats::clone_in_place;
-use gameplay_stats::internals::Inputs;
+use gameplay_stats::internals::{Inputs, clone_in_place};
 use hashbrown::HashMap;
 use smallvec::SmallVec;
 

@@ -6,7 +6,7 @@
 
 use alloc::vec::Vec;
 
-use gameplay_stats::clone_in_place;
+use gameplay_stats::internals::clone_in_place;
 
 use crate::time::NEVER;
 

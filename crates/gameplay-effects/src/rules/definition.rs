@@ -3,7 +3,8 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use gameplay_stats::{Amount, setters};
+use gameplay_stats::Amount;
+use gameplay_stats::internals::setters;
 use modifiers_strategy::StrategyData;
 
 use super::{ChangeDef, CooldownDef, CostDef, ModifierDef};

@@ -3,7 +3,8 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use gameplay_stats::{Amount, ModifierOp, setters};
+use gameplay_stats::internals::setters;
+use gameplay_stats::{Amount, ModifierOp};
 use modifiers_magnitude::DecayShape;
 
 /// What an effect does to an attribute while it lasts.

@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use modifiers_core::{GroupRule, Rounding};
 
 use super::{Compiler, RuleErrors, StatRules};
-use crate::setters;
+use crate::internals::setters;
 
 /// A number, or a formula such as `"100 + 20 * strength"`. Pass either as it is.
 #[derive(Clone, Debug, PartialEq)]

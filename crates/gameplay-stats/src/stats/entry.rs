@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use modifiers_core::{GroupId, ModifierOp, ModifierView};
 use smallvec::SmallVec;
 
-use crate::clone_in_place;
+use crate::internals::clone_in_place;
 use crate::rules::Inputs;
 
 /// A modifier on an actor.
