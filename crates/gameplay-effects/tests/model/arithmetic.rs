@@ -122,7 +122,8 @@ fn winner(terms: &[&Term<'_>]) -> Option<f64> {
 
 pub(crate) fn round(value: f64, rounding: Option<Round>) -> f64 {
     let half = (value * 2.0).round() / 2.0;
-    let near = (value - half).abs() <= (1e-9 * value.abs()).min(1e-4);
+    // Nothing is relatively near to 0, so under 1 the tolerance is that of 1.
+    let near = (value - half).abs() <= (1e-9 * value.abs()).clamp(1e-9, 1e-4);
     let snapped = if near { half } else { value };
     match rounding {
         None => value,
