@@ -79,5 +79,7 @@ pub mod internals {
     };
     pub use crate::save::{SavedStats, Version, ensure};
     pub use crate::stats::Observer;
-    pub use crate::{__clone_in_place as clone_in_place, __setters as setters};
+    pub use crate::{
+        __clone_in_place as clone_in_place, __name_handle as name_handle, __setters as setters,
+    };
 }

@@ -15,7 +15,7 @@ use crate::UnknownName;
 /// Defines a public handle around a [`RawId`].
 #[doc(hidden)]
 #[macro_export]
-macro_rules! name_handle {
+macro_rules! __name_handle {
     ($(#[$doc:meta])* $name:ident) => {
         $(#[$doc])*
         ///
@@ -48,12 +48,12 @@ macro_rules! name_handle {
     };
 }
 
-name_handle! {
+__name_handle! {
     /// A fast handle to an attribute, pool, flag or enum, from [`StatRules::stat`](crate::StatRules::stat).
     StatId
 }
 
-name_handle! {
+__name_handle! {
     /// A fast handle to a tag, from [`StatRules::tag`](crate::StatRules::tag).
     Tag
 }

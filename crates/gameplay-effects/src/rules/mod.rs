@@ -14,10 +14,10 @@ use core::fmt;
 
 pub use definition::{Capture, EffectDef, Expiry, Overflow, Refresh, StackBy, StackingDef};
 pub(crate) use effect::{Arg, ArgKind, Effect, Span};
-use gameplay_stats::internals::{Bits, Names, RawId};
+use gameplay_stats::internals::{Bits, Names, RawId, name_handle};
 use gameplay_stats::{
     Amount, AttributeDef, EnumDef, GroupRule, NameOrId, PoolDef, RuleErrors, RuleIssue, StatRules,
-    StatRulesBuilder, Tag, UnknownName, name_handle,
+    StatRulesBuilder, Tag, UnknownName,
 };
 use modifiers_strategy::{StrategyExecutor, StrategyRegistry};
 pub use parts::{ChangeDef, CooldownDef, CostDef, DecayDef, ModifierDef, StageDef};
