@@ -1,5 +1,6 @@
 //! Tests of entities, storage, commands and resources, through the public API.
 
+mod checkpoints;
 mod commands;
 mod components;
 mod entities;

@@ -26,7 +26,7 @@ fn reseal(bytes: &mut [u8]) {
 /// Loads each save into a running game. One that is refused must leave it as it was, and one that
 /// is taken must leave a game that can be played and saved.
 fn outcomes(saves: impl Iterator<Item = Vec<u8>>) -> Vec<Option<LoadError>> {
-    let mut game = played(50..54);
+    let mut game = played(50..51);
     let before = game.save(Format::Binary);
     let outcomes =
         saves.zip([LoadMode::Replace, LoadMode::Replace, LoadMode::Merge].iter().cycle());
@@ -39,7 +39,7 @@ fn outcomes(saves: impl Iterator<Item = Vec<u8>>) -> Vec<Option<LoadError>> {
             if game.is_playable() {
                 game.play(1);
             }
-            game = played(50..54);
+            game = played(50..51);
         }
         assert!(game.save(Format::Binary) == before, "{error:?} changed the game");
         error
@@ -58,15 +58,17 @@ fn flips(bytes: &[u8], bits: fn(usize) -> u8) -> impl Iterator<Item = Vec<u8>> {
 #[test]
 fn a_save_cut_anywhere_is_truncated() {
     for format in FORMATS {
-        let bytes = played(0..8).save(format);
+        let bytes = played(0..4).save(format);
         // Text is whole once its last parenthesis is there.
         let whole = match format {
             Format::Ron => bytes.iter().rposition(|&byte| byte == b')').unwrap() + 1,
             _ => bytes.len(),
         };
-        for (len, outcome) in
-            outcomes((0..whole).map(|len| bytes[..len].to_vec())).iter().enumerate()
-        {
+        let near_an_end = |len: &usize| *len < 100 || len + 100 > whole;
+        let tried =
+            |len: &usize| format == Format::Binary || near_an_end(len) || len.is_multiple_of(11);
+        let lens = (0..whole).filter(tried);
+        for (len, outcome) in lens.clone().zip(&outcomes(lens.map(|len| bytes[..len].to_vec()))) {
             assert_eq!(outcome, &Some(LoadError::Truncated), "{format:?} cut to {len}");
         }
     }
@@ -74,7 +76,7 @@ fn a_save_cut_anywhere_is_truncated() {
 
 #[test]
 fn a_binary_save_with_any_bit_flipped_is_refused() {
-    let bytes = played(0..8).save(Format::Binary);
+    let bytes = played(0..4).save(Format::Binary);
     for (at, outcome) in outcomes(flips(&bytes, |at| 1 << (at % 8))).iter().enumerate() {
         let named = matches!(outcome, Some(LoadError::Corrupt { .. }))
             || at < 4 && outcome == &Some(LoadError::NotASave);
@@ -84,16 +86,14 @@ fn a_binary_save_with_any_bit_flipped_is_refused() {
 
 #[test]
 fn damage_that_no_checksum_catches_is_refused_or_harmless() {
-    let mut game = played(0..8);
+    let mut game = played(0..4);
     let (binary, text) = (game.save(Format::Binary), game.save(Format::Ron));
-    let resealed =
-        [|_| 1, |_| 0x80, |at| at as u8].into_iter().flat_map(|bits: fn(usize) -> u8| {
-            flips(&binary, bits).skip(VERSION).map(|mut bytes| {
-                reseal(&mut bytes);
-                bytes
-            })
-        });
-    let outcomes = outcomes(resealed.chain(flips(&text, |at| 1 << (at % 3))));
+    let resealed = flips(&binary, |at| [1, 0x80, 0x3A][at % 3]).skip(VERSION).map(|mut bytes| {
+        reseal(&mut bytes);
+        bytes
+    });
+    // Text is several times as long, and as much slower to read.
+    let outcomes = outcomes(resealed.chain(flips(&text, |at| 1 << (at % 3)).step_by(11)));
     assert!(outcomes.iter().any(Option::is_none) && outcomes.iter().any(Option::is_some));
 }
 

@@ -55,7 +55,7 @@ fn brawl(world: &mut World, dice: &mut Trace) {
         match dice.below(20) {
             0 => world.insert_one(target, Actor::new(&rules)).unwrap(),
             1 => world.despawn(target).unwrap(),
-            2 => drop(world.get_mut::<Stats>(target).unwrap().set_base("speed", 7).unwrap()),
+            2 => world.get_mut::<Stats>(target).unwrap().set_base("speed", 7).unwrap(),
             effect => {
                 let application = Application::new(EFFECTS[effect % 6], target).source(source);
                 let _outcome = Gameplay::of(world).unwrap().apply(application).unwrap();

@@ -141,10 +141,10 @@ fn change(world: &mut World, choice: usize, number: u32, count: usize, some: &[E
         0 => drop(world.spawn_batch((0..count).map(|at| (Position(at as f32), Health(number))))),
         1 => drop(world.spawn_batch((0..count).map(|_| (Health(number), Secret(0))))),
         2 => {
-            drop(world.spawn((Order::Follow(other), Name::new(format!("scout \"{number}\" 偵察")))))
+            world.spawn((Order::Follow(other), Name::new(format!("scout \"{number}\" 偵察"))));
         }
         3 => world.send_event(Hit(other, number)),
-        4 if number % 2 == 0 => drop(world.insert_resource(Leader(other))),
+        4 if number.is_multiple_of(2) => drop(world.insert_resource(Leader(other))),
         4 => drop(world.remove_resource::<Leader>()),
         5 => world
             .query::<&mut Position>()
@@ -162,7 +162,7 @@ fn change(world: &mut World, choice: usize, number: u32, count: usize, some: &[E
             13 => world.get_mut::<Secret>(entity).map(|mut secret| secret.unmarked().0 ^= number),
             14 => world.insert_one(entity, EntityTag(number % 2)),
             15 => world.insert_one(entity, Order::Patrol { posts: vec![Some(other), None] }),
-            16 if number % 3 == 0 => world.remove_by_id(entity, body),
+            16 if number.is_multiple_of(3) => world.remove_by_id(entity, body),
             16 => world.insert_defined(entity, body),
             17 => world.fields_mut([field]).unwrap()[0].get_mut(entity).map(|mut it| *it += 0.1),
             _ => Ok(()),

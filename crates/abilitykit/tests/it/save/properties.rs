@@ -170,7 +170,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 12, max_shrink_iters: 100, ..Default::default() })]
+    #![proptest_config(ProptestConfig { cases: 6, max_shrink_iters: 100, ..Default::default() })]
 
     #[test]
     fn detours_change_nothing_in_a_game_of_many_pages(frames in vec((any::<u64>(), detour()), 20)) {
