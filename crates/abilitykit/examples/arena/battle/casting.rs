@@ -68,9 +68,10 @@ pub(super) fn release(
     mut commands: Commands,
 ) -> SystemResult {
     for (caster, cast, &class) in &casters {
-        if gameplay.actor(cast.target).is_ok()
-            && gameplay.apply(cast.by(caster))?.refusal().is_none()
-        {
+        // The target may have fallen, and a save may have been loaded under rules without the ability.
+        let still_on = gameplay.actor(cast.target).is_ok()
+            && gameplay.rules().effect_name(cast.ability).is_some();
+        if still_on && gameplay.apply(cast.by(caster))?.refusal().is_none() {
             scores.of(class).casts += 1;
         }
         commands.remove::<(Cast, Release)>(caster);

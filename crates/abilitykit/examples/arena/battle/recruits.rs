@@ -50,7 +50,10 @@ pub(super) fn equip(
     mut gameplay: Gameplay,
 ) -> SystemResult {
     for (recruit, class) in &recruits {
-        gameplay.apply(Application::new(class.0, recruit))?;
+        // A save may have been loaded under rules without the class.
+        if gameplay.rules().effect_name(class.0).is_some() {
+            gameplay.apply(Application::new(class.0, recruit))?;
+        }
         for item in (0..OFFERS).filter_map(|_| dice.pick(&book.gear)) {
             gameplay.apply(Application::new(item, recruit))?;
         }
