@@ -14,6 +14,8 @@ use super::{Battle, Result, Scores};
 /// A type that is missing here is an error that names it, so nothing is left out by mistake.
 fn registry() -> Result<SnapshotRegistry> {
     let mut registry = SnapshotRegistry::new();
+    // The default is too low for a million fighters.
+    registry.set_load_limit(usize::try_from(16_u64 << 30).unwrap_or(usize::MAX));
     save::register_gameplay(&mut registry)?;
 
     registry.component::<Team>("team")?.saved();
