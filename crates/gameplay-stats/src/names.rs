@@ -278,7 +278,7 @@ pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
     };
     let (mut wanted, mut candidate) = (Vec::new(), Vec::new());
     letters(&normalized(name), &mut wanted);
-    let (mut best, mut to_beat) = (None, wanted.len().div_ceil(2) + 1);
+    let (mut best, mut to_beat) = (None, wanted.len().div_ceil(3) + 1);
     for name in known {
         letters(name, &mut candidate);
         if wanted.len().abs_diff(candidate.len()) < to_beat

@@ -167,7 +167,7 @@ impl<'a> Amounts<'a> {
     ) -> Option<Slot> {
         match (name.prefix(), name.name()) {
             (None, "level") => Some(Slot::Level),
-            (None | Some("base"), _) => compiler.cell(name.as_str(), at).map(Slot::Cell),
+            (None | Some("base" | "max"), _) => compiler.cell(name.as_str(), at).map(Slot::Cell),
             (Some("caller"), name) => self.arg(compiler, ArgKind::Caller, name, at).map(Slot::Arg),
             (Some("source"), name) => {
                 let cell = compiler.cell(name, at)?;
@@ -183,7 +183,7 @@ impl<'a> Amounts<'a> {
                 })
             }
             _ => {
-                compiler.unknown_prefix(name, &["source", "base", "caller"], at);
+                compiler.unknown_prefix(name, &["source", "base", "max", "caller"], at);
                 None
             }
         }

@@ -11,10 +11,11 @@ use gameplay_stats::{
 use modifiers_strategy::{StrategyExecutor, StrategyRegistry};
 
 use super::amounts::{Amounts, Purpose, Stages, literal_span};
-use super::links::{self, TagTest, Wanted};
+use super::links;
+use super::warnings::{TagTest, Wanted};
 use super::{
-    ArgKind, Capture, Effect, EffectDef, EffectId, ModifierDef, Overflow, Refresh, RulesBuilder,
-    Span, Tables,
+    ArgKind, Capture, Effect, EffectDef, EffectId, ModifierDef, Refresh, RulesBuilder, Span,
+    Tables, warnings,
 };
 use crate::time::{NEVER, Round};
 
@@ -40,8 +41,8 @@ pub(super) fn compile(rules: RulesBuilder) -> Result<Tables, RuleErrors> {
     links::rank_suspensions(&mut compiler, &mut effects, &defs, &places);
     links::mark_resistible(&mut effects);
     effects.iter_mut().for_each(|effect| effect.foregone = foregone(effect));
-    links::warn_of_tags(&mut compiler, &effects, &tests, declared_tags);
-    links::warn_of_groups(&mut compiler, &used_groups);
+    warnings::of_tags(&mut compiler, &effects, &tests, declared_tags);
+    warnings::of_groups(&mut compiler, &used_groups);
 
     let (mut followed, mut live_changes, mut live_depth) = (Bits::default(), false, 1);
     for (effect, _) in effects.iter_mut().zip(defs).filter(|(_, def)| def.capture == Capture::Live)
@@ -110,7 +111,7 @@ impl Build<'_> {
             }
         }
         self.check_stacking(def, at);
-        self.warn_of_fields(def, amounts.fades, at);
+        warnings::of_fields(&mut self.compiler, def, amounts.fades, at);
 
         Effect {
             id: EffectId(self.names.id(index)),
@@ -299,23 +300,6 @@ impl Build<'_> {
             let message =
                 format_args!("a share must be finite and at least 0, but this is {share}");
             self.compiler.invalid(&at.field("refresh"), message);
-        }
-    }
-
-    fn warn_of_fields(&mut self, def: &EffectDef, fades: bool, at: &RuleLocation) {
-        let (instant, untimed) = (!def.lasts(), def.duration.is_none());
-        let overflows = def.stacking.is_some_and(|stacking| stacking.overflow != Overflow::Refuse);
-        for (unused, field, why) in [
-            (def.stacking.is_some() && instant, "stacking", "the effect is instant"),
-            (!def.suspended_by.is_empty() && instant, "suspended_by", "the effect is instant"),
-            (def.tick_on_apply && def.period.is_none(), "tick_on_apply", "there is no `period`"),
-            (def.decay_step.is_some() && !fades, "decay_step", "no modifier decays"),
-            (!def.on_expiry.is_empty() && untimed, "on_expiry", "there is no `duration`"),
-            (!def.on_overflow.is_empty() && !overflows, "on_overflow", "no stack can overflow"),
-        ] {
-            if unused {
-                self.compiler.warn(&at.field(field), RuleIssueKind::UnusedField(why));
-            }
         }
     }
 

@@ -107,12 +107,15 @@ impl EffectDef {
     }
 
     pub(super) fn lasts(&self) -> bool {
-        self.duration.is_some()
-            || self.period.is_some()
-            || !(self.modifiers.is_empty()
-                && self.grants.is_empty()
-                && self.immune_to.is_empty()
-                && self.strategies.is_empty())
+        self.duration.is_some() || self.period.is_some() || self.holds()
+    }
+
+    /// Whether it puts anything on its target for as long as it lasts.
+    pub(super) fn holds(&self) -> bool {
+        !(self.modifiers.is_empty()
+            && self.grants.is_empty()
+            && self.immune_to.is_empty()
+            && self.strategies.is_empty())
     }
 }
 

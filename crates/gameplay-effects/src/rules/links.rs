@@ -4,24 +4,10 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use gameplay_stats::internals::{Bits, Compiler, sort_graph};
-use gameplay_stats::{NameKind, RuleIssueKind, RuleLocation};
+use gameplay_stats::{RuleIssueKind, RuleLocation};
 
 use super::amounts::too_many_args;
 use super::{Effect, EffectDef, Rules};
-
-/// A place that looks for a tag.
-pub(super) struct TagTest {
-    pub(super) tag: u16,
-    pub(super) wanted: Wanted,
-    pub(super) at: RuleLocation,
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum Wanted {
-    Granted,
-    Describing,
-    ReadFor,
-}
 
 /// Gives each effect the arguments of those that it triggers, which have no caller of their own,
 /// and may come when the source is gone.
@@ -88,35 +74,7 @@ pub(super) fn mark_resistible(effects: &mut [Effect]) {
     }
 }
 
-/// The tags below `declared` are those that the game's code uses.
-pub(super) fn warn_of_tags(
-    compiler: &mut Compiler,
-    effects: &[Effect],
-    tests: &[TagTest],
-    declared: u16,
-) {
-    let granted = union(effects, |effect| &effect.grants);
-    let described = union(effects, |effect| &effect.tags);
-    for &TagTest { tag, wanted, ref at } in tests {
-        let warning = match wanted {
-            Wanted::Granted | Wanted::ReadFor if tag < declared => continue,
-            Wanted::Granted if granted.contains(tag) => continue,
-            Wanted::Describing | Wanted::ReadFor if described.contains(tag) => continue,
-            Wanted::Granted => RuleIssueKind::TagNeverGranted,
-            Wanted::Describing | Wanted::ReadFor => RuleIssueKind::TagNeverUsed,
-        };
-        compiler.warn(at, warning(compiler.tags().name(tag).into()));
-    }
-}
-
-pub(super) fn warn_of_groups(compiler: &mut Compiler, used: &Bits) {
-    for group in (0..compiler.groups().count()).filter(|&group| !used.contains(group)) {
-        let at = RuleLocation::new(NameKind::Group, compiler.groups().name(group));
-        compiler.warn(&at, RuleIssueKind::UnusedGroup);
-    }
-}
-
-fn union(effects: &[Effect], tags_of: impl Fn(&Effect) -> &[u16]) -> Bits {
+pub(super) fn union(effects: &[Effect], tags_of: impl Fn(&Effect) -> &[u16]) -> Bits {
     let mut all = Bits::default();
     effects.iter().for_each(|effect| all.insert_all(tags_of(effect)));
     all

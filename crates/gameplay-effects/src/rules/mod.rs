@@ -6,6 +6,7 @@ mod definition;
 mod effect;
 mod links;
 mod parts;
+mod warnings;
 
 use alloc::string::String;
 use alloc::sync::Arc;

@@ -139,3 +139,54 @@ fn only_the_alternate_form_has_colours() {
     assert!(format!("{error:#}").starts_with("\u{1B}[1;31merror"));
     assert!(format!("{error}").starts_with("error: unknown field `oops`"));
 }
+
+/// All that is said of an effect with these fields.
+fn check_effect(fields: &str) -> String {
+    check(&format!(r#"(attributes: {{"a": ()}}, effects: {{"e": ({fields}), "f": ()}})"#))
+}
+
+#[test]
+fn an_effect_that_was_meant_to_tick_and_never_does_is_a_warning() {
+    let with = |fields| check_effect(&format!(r#"changes: [(attribute: "a", by: 1)], {fields}"#));
+    for (fields, why) in [
+        ("duration: 3", "just once without a `period`"),
+        ("duration: 3, stacking: (limit: 5)", "just once without a `period`"),
+        ("duration: 1, period: 3", "ends before the first period"),
+    ] {
+        assert!(with(fields).starts_with("warning") && with(fields).contains(why), "{fields}");
+    }
+    for fields in [
+        "duration: 3, period: 3",
+        "duration: 1, period: 3, stacking: ()",
+        "duration: 3, stacking: (overflow: Refuse)",
+        r#"duration: 3, grants: ["stunned"]"#,
+        r#"duration: 3, on_expiry: ["f"]"#,
+    ] {
+        assert_eq!(with(fields), "");
+    }
+}
+
+#[test]
+fn a_share_written_in_percent_is_a_warning() {
+    let of = |value| {
+        check_effect(&format!(r#"modifiers: [(attribute: "a", op: PercentAdd, value: {value})]"#))
+    };
+    assert!(of("20").starts_with("warning: this is 2000%"));
+    assert!(of("-5").starts_with("warning: this is -500%"));
+    assert_eq!([of("4.5"), of(r#""20""#)], ["", ""]);
+}
+
+#[test]
+fn a_modifier_that_reads_its_own_attribute_is_pointed_to_the_base() {
+    let of = |value| {
+        check_effect(&format!(r#"modifiers: [(attribute: "a", op: Add, value: "{value}")]"#))
+    };
+    assert!(of("0.1 * a").contains("only before modifiers, with `base.`"));
+    assert_eq!(of("0.1 * base.a"), "");
+}
+
+#[test]
+fn a_field_that_is_far_from_all_is_not_taken_for_one() {
+    let said = check_effect(r#"description: "sharp""#);
+    assert!(said.matches("error").count() == 1 && !said.contains("did you mean"), "{said}");
+}

@@ -141,3 +141,18 @@ fn changes_read_both_actors_for_the_tags_of_the_effect() {
     game.advance(1.0);
     assert_eq!((game[HERO]["mark"], game[ANN]["mark"], game[BOB]["mark"]), (20.0, -20.0, 30.0));
 }
+
+#[test]
+fn the_max_of_a_pool_is_read_like_any_stat() {
+    let mut game = Game::new(
+        r#""cut": (changes: [(attribute: "health", by: "-0.25 * max.health")]),
+        "bond": (capture: Live, modifiers: [(attribute: "mark", op: Add, value: "source.max.health")])"#,
+    );
+    game.apply("cut");
+    game.cast(ANN, "bond", HERO);
+    assert_eq!((game[HERO]["health"], game[HERO]["mark"]), (75.0, 100.0));
+    let save = game.save();
+    game.effects.load(&mut game.actors, &save).unwrap();
+    game.set_base(ANN, "power", 30.0);
+    assert_eq!(game[HERO]["mark"], 300.0);
+}

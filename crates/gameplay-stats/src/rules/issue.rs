@@ -86,6 +86,9 @@ pub enum RuleIssueKind {
     /// A warning: a field that can never matter, and why.
     #[error("this does nothing, because {0}")]
     UnusedField(&'static str),
+    /// A warning: the number of a `PercentAdd` is so large that it was probably meant in percent.
+    #[error("this is {}%, since `PercentAdd` takes a share: 0.2 is 20%", .0 * 100.0)]
+    LargeShare(f64),
     /// A warning: on a new actor, a formula of this stat gives no finite number.
     #[error("on a new actor, a formula here gives a result that is not finite")]
     NotFiniteAtStart,

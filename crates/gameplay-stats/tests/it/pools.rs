@@ -151,3 +151,19 @@ fn pools_and_attributes_are_not_taken_for_one_another() {
     assert!(hero.set_pool("health", f64::NAN).is_err() && hero.change("health", f64::NAN).is_err());
     assert_eq!(hero, before);
 }
+
+#[test]
+fn a_formula_follows_the_max_of_a_pool_that_is_defined_after_it() {
+    let rules = StatRules::builder()
+        .attribute("missing", base("max.health - health"))
+        .attribute("vigor", base(10))
+        .pool("health", PoolDef::new("5 * vigor"));
+    let mut hero = actor(rules);
+    hero.change("health", -20.0).unwrap();
+    assert_eq!(hero["missing"], 20.0);
+    hero.add(M::add("vigor", 2.0)).unwrap();
+    assert_eq!(hero["missing"], 30.0);
+    assert!(Stats::load(hero.rules(), &hero.save()).unwrap().0 == hero);
+    hero.fill_pools();
+    assert_eq!(hero["missing"], 0.0);
+}

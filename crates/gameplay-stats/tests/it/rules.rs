@@ -54,7 +54,9 @@ fn a_name_defined_twice_is_an_error() {
 fn reserved_empty_and_dotted_names_are_errors() {
     let named = |name| StatRules::builder().attribute(name, base(1));
     for name in ["level", "source", "base"] {
-        let expected = format!("attribute `{name}`: `{name}` has a meaning of its own in formulas");
+        let expected = format!(
+            "attribute `{name}`: `{name}` has a meaning of its own in formulas; name it otherwise, as in `actor_{name}`"
+        );
         check(named(name), &expected);
     }
     for name in ["", "a.b"] {
@@ -75,6 +77,23 @@ fn a_misspelt_prefix_gets_a_suggestion() {
     check(
         with_x(base(1)).attribute("y", base("bsae.x")),
         "attribute `y`, base: unknown attribute or pool `bsae.x`; did you mean `base.x`?",
+    );
+}
+
+#[test]
+fn a_prefix_that_is_near_none_is_not_guessed_at() {
+    check(
+        with_x(base(1)).attribute("y", base("target.x")),
+        "attribute `y`, base: `target.` is not one of the prefixes `base.`, `max.`; \
+         for the actor that the formula sits on, write just `x`",
+    );
+}
+
+#[test]
+fn only_a_pool_has_a_max_to_read() {
+    check(
+        with_x(base(1)).attribute("y", base("max.x")),
+        "attribute `y`, base: the attribute `x` cannot be used here: this needs a pool",
     );
 }
 

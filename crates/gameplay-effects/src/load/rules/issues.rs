@@ -5,7 +5,7 @@ use alloc::string::ToString;
 use core::ops::Range;
 
 use gameplay_stats::internals::nearest;
-use gameplay_stats::{NameKind, RuleIssue, RuleIssueKind, UnknownName};
+use gameplay_stats::{NameKind, RuleIssue, RuleIssueKind, RuleLocation, RuleStep, UnknownName};
 
 use super::Definitions;
 use crate::Rules;
@@ -31,8 +31,18 @@ pub(super) fn problem(issue: &RuleIssue, defined: &Definitions, reader: &mut Rea
         }
         kind @ RuleIssueKind::TagNeverGranted(_) => Problem::error(span, kind.to_string())
             .help("if the game's code gives it to actors, list it in the file's `tags`"),
+        kind @ RuleIssueKind::LargeShare(share) => Problem::error(span, kind.to_string())
+            .help(format!("if that much is meant, write it as a formula: `\"{share}\"`")),
+        kind @ RuleIssueKind::Cycle(path) if path.len() == 2 && is_modifier(at) => {
+            let help = "a modifier can read its own attribute only before modifiers, with `base.`";
+            Problem::error(span, kind.to_string()).help(help)
+        }
         kind => Problem::error(span, kind.to_string()),
     }
+}
+
+fn is_modifier(at: &RuleLocation) -> bool {
+    at.path.first() == Some(&RuleStep::Field("modifiers"))
 }
 
 /// The tag that was probably meant, where `warning` is of one that leads nowhere.

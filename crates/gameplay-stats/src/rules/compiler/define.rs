@@ -30,7 +30,10 @@ impl Compiler {
         if name.is_empty() || name.contains('.') {
             self.invalid(&at, "a name cannot be empty or have a dot");
         } else if ["level", "source", "base"].contains(&name) {
-            self.invalid(&at, format_args!("`{name}` has a meaning of its own in formulas"));
+            let message = format_args!(
+                "`{name}` has a meaning of its own in formulas; name it otherwise, as in `actor_{name}`"
+            );
+            self.invalid(&at, message);
         }
         if let Err(first) = self.tables.names.insert(name) {
             let first = self.tables.name_kind(first);
@@ -42,17 +45,31 @@ impl Compiler {
         Some((def, at))
     }
 
+    /// Gives each pool the cell of its max, before any formula can read that.
+    pub(super) fn add_maxes(&mut self) {
+        for stat in 0..self.tables.names.count() {
+            if let Role::Pool { policy, .. } = self.tables.node(stat).role {
+                let max = self.add_node(Role::MaxOf(stat));
+                self.tables.nodes[usize::from(stat)].role = Role::Pool { max, policy };
+                self.depend(stat, max, None);
+            }
+        }
+    }
+
+    pub(super) fn max_of(&self, stat: u16) -> Option<u16> {
+        let Role::Pool { max, .. } = self.tables.node(stat).role else { return None };
+        Some(max)
+    }
+
     pub(super) fn define(&mut self, stat: u16, def: &StatDef, at: &RuleLocation) {
         match def {
             StatDef::Attribute(attribute) => self.define_attribute(stat, attribute, at),
             StatDef::Flag(base) => self.set_formula(stat, base, &at.field("base")),
             StatDef::Enum(values) => self.define_enum(stat, values, at),
             StatDef::Pool(pool) => {
-                let max = self.add_node(Role::MaxOf(stat));
-                let policy = pool.on_max_change;
-                self.tables.nodes[usize::from(stat)].role = Role::Pool { max, policy };
-                self.depend(stat, max, None);
-                self.set_formula(max, &pool.max, &at.field("max"));
+                if let Some(max) = self.max_of(stat) {
+                    self.set_formula(max, &pool.max, &at.field("max"));
+                }
             }
         }
     }
@@ -128,12 +145,12 @@ impl Compiler {
                 (None, "level") | (Some("source" | "caller"), _) => {
                     this.invalid(at, format_args!("`{name}` has a meaning only in an effect"));
                 }
-                (None | Some("base"), _) => {
+                (None | Some("base" | "max"), _) => {
                     let cell = this.cell(name.as_str(), at)?;
                     this.depend(reader, cell, Some(at));
                     return Some(cell);
                 }
-                _ => this.unknown_prefix(name, &["base"], at),
+                _ => this.unknown_prefix(name, &["base", "max"], at),
             }
             None
         })

@@ -5,7 +5,7 @@ mod order;
 
 use alloc::boxed::Box;
 use alloc::format;
-use alloc::string::{String, ToString};
+use alloc::string::ToString;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::fmt::Display;
@@ -17,7 +17,7 @@ use super::{
     Amount, Node, Role, RuleErrors, RuleIssue, RuleIssueKind, RuleLocation, StatKind, StatRules,
     StatRulesBuilder, Tables, Template,
 };
-use crate::names::{Names, normalized};
+use crate::names::{Names, nearest, normalized};
 use crate::stats::Cells;
 use crate::{NameKind, StatError, StatValue, Stats, UnknownName};
 
@@ -54,6 +54,7 @@ impl Compiler {
         let mut this = Self { tables, tag_registry, edges, edge_locations, errors };
         let declared: Vec<_> =
             rules.stats.iter().filter_map(|(name, def)| this.declare(name, def)).collect();
+        this.add_maxes();
         for (stat, (def, at)) in declared.iter().enumerate() {
             this.define(stat as u16, def, at);
         }
@@ -175,8 +176,12 @@ impl Compiler {
         Some(())
     }
 
-    /// The cell of `strength` or `base.strength`.
+    /// The cell of `strength`, `base.strength` or `max.health`.
     pub fn cell(&mut self, name: &str, at: &RuleLocation) -> Option<u16> {
+        if let Some(name) = name.strip_prefix("max.") {
+            let pool = self.stat_among(name, &[StatKind::Pool], "a pool", at)?;
+            return self.max_of(pool);
+        }
         let Some(name) = name.strip_prefix("base.") else { return self.stat(name, at) };
         let kinds = [StatKind::Attribute, StatKind::Flag, StatKind::Enum];
         let stat = self.stat_among(name, &kinds, "an attribute, since a pool has no base", at)?;
@@ -223,10 +228,17 @@ impl Compiler {
 
     /// Reports a name whose prefix is none of `known`.
     pub fn unknown_prefix(&mut self, name: &FormulaName, known: &[&str], at: &RuleLocation) {
-        let known: Vec<_> =
-            known.iter().map(|prefix| format!("{prefix}.{}", name.name())).collect();
-        let known = known.iter().map(String::as_str).chain([name.name()]);
-        self.error(at, StatError::from(UnknownName::new(NameKind::Stat, name.as_str(), known)));
+        let (prefix, bare) = (name.prefix().unwrap_or_default(), name.name());
+        let Some(near) = nearest(prefix, known.iter().copied()) else {
+            let known = known.join(".`, `");
+            let message = format_args!(
+                "`{prefix}.` is not one of the prefixes `{known}.`; \
+                 for the actor that the formula sits on, write just `{bare}`"
+            );
+            return self.invalid(at, message);
+        };
+        let meant = format!("{near}.{bare}");
+        self.error(at, StatError::from(UnknownName::new(NameKind::Stat, name.as_str(), [&*meant])));
     }
 
     pub fn finish(mut self) -> Result<StatRules, RuleErrors> {
