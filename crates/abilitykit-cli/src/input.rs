@@ -48,13 +48,17 @@ pub(crate) fn expand(paths: &[PathBuf]) -> Result<Vec<Input>, Failure> {
             continue;
         }
         let before = inputs.len();
-        let walk = walkdir::WalkDir::new(path).sort_by_file_name().into_iter();
+        let walk = walkdir::WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
         // Editors keep their locks and backups in hidden files.
         let shown = |entry: &walkdir::DirEntry| {
             entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
         };
         for entry in walk.filter_entry(shown) {
-            let path = entry.map_err(|error| Failure::Other(error.to_string()))?.into_path();
+            let path = match entry {
+                Ok(entry) => entry.into_path(),
+                Err(error) if leads_nowhere(&error) => continue,
+                Err(error) => return Err(Failure::Other(error.to_string())),
+            };
             if path.extension().is_some_and(|end| end.eq_ignore_ascii_case("ron")) && path.is_file()
             {
                 inputs.push(Input { path, in_folder: true });
@@ -67,4 +71,9 @@ pub(crate) fn expand(paths: &[PathBuf]) -> Result<Vec<Input>, Failure> {
     let mut seen = HashSet::new();
     inputs.retain(|input| seen.insert(identity(&input.path)));
     Ok(inputs)
+}
+
+/// Whether it is of a link to nothing, as an editor's lock is, or to a folder that is being read.
+fn leads_nowhere(error: &walkdir::Error) -> bool {
+    error.io_error().is_none_or(|error| error.kind() == io::ErrorKind::NotFound)
 }

@@ -43,3 +43,13 @@ fn a_file_too_broken_to_tell_is_not_passed_over() {
     let run = run(&folder, "test .");
     assert!(run.status == 1 && run.out.ends_with("1 passed, 1 failed\n"), "{run}");
 }
+
+#[cfg(unix)]
+#[test]
+fn scenarios_in_a_linked_folder_run_once() {
+    let folder = folder(&[("tests/a.ron", AMBUSH), ("shared/b.ron", AMBUSH)]);
+    for (link, to) in [("more", "../shared"), ("round", "."), (".#a.ron", "nowhere")] {
+        std::os::unix::fs::symlink(to, folder.path().join("tests").join(link)).unwrap();
+    }
+    assert!(run(&folder, "test tests").ok().ends_with("2 passed, 0 failed\n"));
+}

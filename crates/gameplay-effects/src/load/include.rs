@@ -150,7 +150,11 @@ impl<'f> Walk<'f> {
                 self.open.pop().map(drop)
             }
             Err(why) => {
-                self.gap(refusal(format!("cannot include {}: {why}", Quoted(&located.name))))
+                let problem = refusal(format!("cannot include {}: {why}", Quoted(&located.name)));
+                let help = include.text.contains(char::is_control).then(|| {
+                    "a single backslash starts an escape; write `/` between folders".into()
+                });
+                self.gap(Problem { help, ..problem })
             }
         }
     }

@@ -90,7 +90,8 @@ impl<'a, 'p> Lexer<'a, 'p> {
             });
             let (start, rest) = (self.at, self.rest());
             if rest.starts_with("//") {
-                self.take_while(|c| c != '\n');
+                // Editors show these as line ends too, so what follows does not look like comment.
+                self.take_while(|c| !matches!(c, '\n' | '\u{85}' | '\u{2028}' | '\u{2029}'));
             } else if rest.starts_with("/*") {
                 self.block_comment()?;
             } else if rest.starts_with("#![") {

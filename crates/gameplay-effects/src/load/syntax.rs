@@ -105,7 +105,11 @@ impl<'a> Parser<'a, '_> {
             _ => format!("{}", Quoted(self.text(self.span))),
         };
         let problem = Problem::error(self.span, format!("expected {expected}, found {found}"));
+        let rest = &self.lexer.text[self.span.range().start..];
         match self.token {
+            _ if ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|mark| rest.starts_with(mark)) => {
+                problem.help("this marks a merge conflict; keep one side, and delete the marks")
+            }
             Token::Stray('+' | '-' | '*' | '/' | '×' | '÷' | '<' | '>') => {
                 problem.help("a formula goes in quotes: \"2 * strength\"")
             }

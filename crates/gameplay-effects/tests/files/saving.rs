@@ -135,3 +135,22 @@ fn a_decimal_comma_is_never_read_as_two_weights() {
         RonFile::new("rules.ron", &ranked(weights)).rules().unwrap();
     }
 }
+
+#[test]
+fn a_comment_ends_at_any_line_break_that_an_editor_shows() {
+    for end in ['\u{85}', '\u{2028}', '\u{2029}'] {
+        let text = format!("(attributes: {{\"a\": ( // tuned{end}base: 7\n)}})");
+        assert_eq!(value(&RonFile::new("rules.ron", &text).rules().unwrap(), "a"), 7.0);
+    }
+}
+
+#[test]
+fn what_other_tools_leave_in_a_file_is_named() {
+    for (text, help) in [
+        ("(\n<<<<<<< HEAD\ntags: [],\n=======\n>>>>>>> theirs\n)", "merge conflict"),
+        ("(tags: []\n=======\n)", "merge conflict"),
+        (r#"(include: ["gear\rings.ron"])"#, "write `/` between folders"),
+    ] {
+        assert!(errors(text).iter().any(|e| e.help().is_some_and(|h| h.contains(help))), "{text}");
+    }
+}
