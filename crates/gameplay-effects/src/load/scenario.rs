@@ -21,7 +21,7 @@ use crate::scenario::script::{Action, Actor, Expectation, Literal, Script, Step}
 
 const FIELDS: &[&str] = &["rules", "actors", "steps", "version"];
 const STEPS: &[&str] =
-    &["Apply", "Advance", "Expect", "SetBase", "Remove", "Despawn", "SaveAndLoad"];
+    &["Apply", "Advance", "Expect", "ExpectStacks", "SetBase", "Remove", "Despawn", "SaveAndLoad"];
 
 /// Whether `node` has a field that only a scenario has.
 pub(super) fn is_scenario(node: &Node<'_>) -> bool {
@@ -45,7 +45,13 @@ impl Walk<'_> {
         if let Some(rules) = fields.get("rules")
             && self.version_is_known(rules)
         {
-            self.rules(rules);
+            if let Value::Text(path) = &rules.value {
+                let help = format!("write `rules: (include: [{path:?}])`");
+                self.reader.has_gaps = true;
+                self.reader.mismatch::<()>(rules, "a set of rules", Some(help));
+            } else {
+                self.rules(rules);
+            }
         }
         let rules = self.build();
         let mut cast = Cast {
@@ -111,6 +117,7 @@ impl Cast<'_> {
             "Apply" => self.apply(reader, &step),
             "Advance" => self.advance(reader, &step),
             "Expect" => self.expect(reader, &step),
+            "ExpectStacks" => self.expect_stacks(reader, &step),
             "SetBase" => self.set_base(reader, &step),
             "Remove" => self.remove(reader, &step),
             "Despawn" => self.despawn(reader, &step),
@@ -121,8 +128,9 @@ impl Cast<'_> {
 
     fn apply(&self, reader: &mut Reader, step: &Variant<'_>) -> Option<Action> {
         let node = reader.arguments(step, r#"Apply(effect: "poison", target: "hero")"#)?;
-        let fields =
-            reader.fields(node, "`Apply`", &["effect", "target", "source", "level", "caller"]);
+        let known = &["effect", "target", "source", "level", "caller", "refused"];
+        let fields = reader.fields(node, "`Apply`", known);
+        let refused = reader.optional(&fields, "refused", Reader::boolean);
         let (effect, target, source) = self.parties(reader, &fields);
         let level = reader.optional(&fields, "level", Reader::number).unwrap_or(1.0);
         let (effect, given) = (effect?, reader.map(&fields, "caller"));
@@ -148,7 +156,7 @@ impl Cast<'_> {
                 Problem::error(step.span, message).help(format!("add `caller: {{\"{name}\": 1}}`")),
             );
         }
-        Some(Action::Apply { effect, target: target?, source, level, caller })
+        Some(Action::Apply { effect, target: target?, source, level, caller, refused })
     }
 
     fn remove(&self, reader: &mut Reader, step: &Variant<'_>) -> Option<Action> {
@@ -156,6 +164,17 @@ impl Cast<'_> {
         let fields = reader.fields(node, "`Remove`", &["effect", "target", "source"]);
         let (effect, target, source) = self.parties(reader, &fields);
         Some(Action::Remove { effect: effect?, target: target?, source })
+    }
+
+    fn expect_stacks(&self, reader: &mut Reader, step: &Variant<'_>) -> Option<Action> {
+        let example = r#"ExpectStacks(effect: "poison", target: "hero", value: 2)"#;
+        let node = reader.arguments(step, example)?;
+        let fields =
+            reader.fields(node, "`ExpectStacks`", &["effect", "target", "source", "value"]);
+        let (effect, target, source) = self.parties(reader, &fields);
+        let value =
+            reader.required(&fields, "value", |reader, node| reader.whole(node, 0..=u32::MAX));
+        Some(Action::ExpectStacks { effect: effect?, target: target?, source, value: value? })
     }
 
     /// The effect, target and source of a step.

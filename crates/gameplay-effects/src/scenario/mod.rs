@@ -8,10 +8,11 @@ use alloc::vec::Vec;
 use core::fmt;
 use core::time::Duration;
 
+use expect::Judge;
 use gameplay_stats::internals::normalized;
 use gameplay_stats::{NameKind, UnknownName};
 pub use playback::Playback;
-use script::{Action, Script};
+use script::Script;
 
 use crate::load::limits;
 use crate::load::problem::Problem;
@@ -71,22 +72,19 @@ impl Scenario {
     /// could not be run.
     pub fn run(&self) -> Result<usize, Diagnostics> {
         let mut playback = self.play(None);
-        let (mut expectations, mut failures) = (0, Vec::new());
-        while failures.len() < limits::DIAGNOSTICS {
-            if let Some(step) = playback.next_step()
-                && let Action::Expect(expectation) = &step.action
-            {
-                expectations += 1;
-                let failure = expectation.failure(&playback, step.span);
-                failures.extend(failure.map(|problem| self.diagnostic(problem)));
-            }
+        let (mut judge, mut failures) = (Judge::default(), Vec::new());
+        while let Some(step) = playback.next_step()
+            && failures.len() < limits::DIAGNOSTICS
+        {
             match playback.step() {
-                Ok(true) => {}
-                Ok(false) => break,
+                Ok(_) => {
+                    let failure = judge.after(step, &playback);
+                    failures.extend(failure.map(|problem| self.diagnostic(problem)));
+                }
                 Err(stopped) => failures.extend(stopped.0),
             }
         }
-        if failures.is_empty() { Ok(expectations) } else { Err(Diagnostics(failures)) }
+        if failures.is_empty() { Ok(judge.expectations) } else { Err(Diagnostics(failures)) }
     }
 
     /// Starts a run that can be watched, and that checks no expectation.

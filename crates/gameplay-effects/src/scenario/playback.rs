@@ -14,7 +14,7 @@ use super::Scenario;
 use super::script::{Action, Step};
 use crate::load::limits;
 use crate::load::problem::{Place, Problem};
-use crate::{Actor, Application, Diagnostics, EffectError, Effects, EffectsSave, Event};
+use crate::{Actor, Application, Diagnostics, EffectError, Effects, EffectsSave, Event, Refusal};
 
 /// A run of a [`Scenario`] that stops wherever something can change.
 pub struct Playback<'a> {
@@ -27,6 +27,8 @@ pub struct Playback<'a> {
     events: Vec<Event<usize>>,
     /// How much of the limit on events is used up.
     spent: usize,
+    /// Why the latest `Apply` was refused, if it was.
+    pub(super) refusal: Option<Refusal>,
 }
 
 impl<'a> Playback<'a> {
@@ -72,6 +74,7 @@ impl<'a> Playback<'a> {
             actors: actors.enumerate().collect(),
             events: Vec::new(),
             spent: 0,
+            refusal: None,
         }
     }
 
@@ -130,10 +133,11 @@ impl<'a> Playback<'a> {
     fn act(&mut self, action: &Action) -> Result<(), Box<dyn Error>> {
         let Self { effects, actors, .. } = self;
         match action {
-            Action::Apply { effect, target, source, level, caller } => {
+            Action::Apply { effect, target, source, level, caller, .. } => {
                 let caller: Vec<_> = caller.iter().map(|(name, value)| (&**name, *value)).collect();
                 let application = Application::new(effect, *target).level(*level).caller(&caller);
-                effects.apply(actors, application.source(source.unwrap_or(*target)))?;
+                let application = application.source(source.unwrap_or(*target));
+                self.refusal = effects.apply(actors, application)?.refusal();
             }
             Action::Remove { effect, target, source } => {
                 effects.remove_where(actors, *target, |active| {
@@ -150,7 +154,7 @@ impl<'a> Playback<'a> {
             Action::SaveAndLoad => {
                 self.save_and_load().map_err(|error| format!("the save does not load: {error}"))?;
             }
-            Action::Expect(_) | Action::AdvanceTo(_) => {}
+            Action::Expect(_) | Action::ExpectStacks { .. } | Action::AdvanceTo(_) => {}
         }
         Ok(())
     }

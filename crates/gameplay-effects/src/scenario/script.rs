@@ -36,10 +36,18 @@ pub(crate) enum Action {
         source: Option<usize>,
         level: f64,
         caller: Vec<(String, f64)>,
+        /// Whether it is expected to be refused, if the step says.
+        refused: Option<bool>,
     },
     /// Holds the time since the scenario's start.
     AdvanceTo(Duration),
     Expect(Expectation),
+    ExpectStacks {
+        effect: String,
+        target: usize,
+        source: Option<usize>,
+        value: u32,
+    },
     SetBase {
         target: usize,
         stat: String,

@@ -109,3 +109,34 @@ fn endless_ticking_is_stopped() {
     let errors = scenario(steps).run().unwrap_err();
     assert!(errors[0].message().contains("2000000 events"), "{errors}");
 }
+
+#[test]
+fn refusals_and_stacks_can_be_expected() {
+    let steps = r#"Apply(effect: "burn", target: "lich", refused: true),
+        Apply(effect: "frost", target: "hero", refused: false),
+        Apply(effect: "frost", target: "hero", source: "lich"),
+        ExpectStacks(effect: "frost", target: "hero", value: 2),
+        ExpectStacks(effect: "frost", target: "hero", source: "lich", value: 1),
+        Advance(4),
+        ExpectStacks(effect: "frost", target: "hero", value: 0),"#;
+    assert_eq!(scenario(steps).run().unwrap(), 5);
+}
+
+#[test]
+fn a_failure_shows_the_refusal_that_may_be_behind_it() {
+    let steps = r#"Apply(effect: "burn", target: "lich", refused: false),
+        Apply(effect: "burn", target: "hero", refused: true),
+        Apply(effect: "burn", target: "lich"),
+        Advance(1),
+        Expect(target: "lich", attribute: "health", value: 499),
+        ExpectStacks(effect: "burn", target: "hero", value: 2),"#;
+    assert_snapshot!(scenario(steps).run().unwrap_err());
+}
+
+#[test]
+fn a_path_in_place_of_rules_is_pointed_to_include() {
+    let text = r#"(rules: "a.ron", actors: { "hero": (base: { "luck": 1 }) })"#;
+    let errors = RonFile::new("test.ron", text).scenario().unwrap_err();
+    assert_eq!(errors.len(), 1);
+    assert_eq!(errors[0].help(), Some(r#"write `rules: (include: ["a.ron"])`"#));
+}
