@@ -28,6 +28,10 @@ mod magnitudes {}
 mod modifiers {}
 
 #[cfg(all(feature = "ron", feature = "save"))]
+#[doc = include_str!("../../../docs/recipes.md")]
+mod recipes {}
+
+#[cfg(all(feature = "ron", feature = "save"))]
 #[doc = include_str!("../../../docs/saving.md")]
 mod saving {}
 
