@@ -150,3 +150,10 @@ fn formulas_have_every_function() {
         );
     }
 }
+
+#[test]
+fn bounds_that_always_cross_are_a_warning() {
+    let warnings = |max: i32| with_x(base(0).min(5).max(max)).build().unwrap().warnings().to_vec();
+    let expected = "attribute `x`, max: this does nothing, because `min` is above it";
+    assert_eq!((warnings(4)[0].to_string().as_str(), warnings(5).len()), (expected, 0));
+}

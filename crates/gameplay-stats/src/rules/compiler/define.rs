@@ -86,6 +86,9 @@ impl Compiler {
         if bounds.iter().flatten().all(|bound| constant(bound).is_some()) {
             [node.limits.min, node.limits.max] = bounds.map(|bound| constant(&bound?));
             (node.plain, node.limited) = (true, node.limits != Limits::NONE);
+            if node.limits.min.zip(node.limits.max).is_some_and(|(min, max)| min > max) {
+                self.warn(&at.field("max"), RuleIssueKind::UnusedField("`min` is above it"));
+            }
         } else {
             node.live_bounds = Some(Box::new(bounds));
         }
