@@ -25,6 +25,8 @@ pub(super) struct Stages<'a> {
     pub(super) curve: &'a Option<Vec<(f64, f64)>>,
     pub(super) pipeline: &'a [StageDef],
     pub(super) decay: &'a Option<DecayDef>,
+    /// The amount that has no effect, to which `decay` fades unless it has an end.
+    pub(super) neutral: f64,
 }
 
 pub(super) struct Amounts<'a> {
@@ -77,11 +79,17 @@ impl<'a> Amounts<'a> {
                     let of = self.formula(compiler, of, purpose, &at.field("of"));
                     curve(compiler, of, points, &at.field("points"))
                 }
-                StageDef::Decay(decay) => self.decay(compiler, decay, purpose, &at),
+                StageDef::Decay(decay) => self.decay(compiler, decay, 0.0, purpose, &at),
             });
         }
         if let Some(decay) = written.decay {
-            stages.extend(self.decay(compiler, decay, purpose, &at.field("decay")));
+            stages.extend(self.decay(
+                compiler,
+                decay,
+                written.neutral,
+                purpose,
+                &at.field("decay"),
+            ));
         }
         Program { stages: stages.into(), ..program }
     }
@@ -126,6 +134,7 @@ impl<'a> Amounts<'a> {
         &mut self,
         compiler: &mut Compiler,
         decay: &DecayDef,
+        neutral: f64,
         purpose: Purpose,
         at: &RuleLocation,
     ) -> Option<Stage> {
@@ -136,7 +145,8 @@ impl<'a> Amounts<'a> {
         }
         self.dynamic = true;
         self.fades |= purpose != Purpose::Change;
-        Some(Stage::Decay(decay.shape.clone(), compiler.finite(decay.end, &at.field("end"))?))
+        let end = compiler.finite(decay.end.unwrap_or(neutral), &at.field("end"))?;
+        Some(Stage::Decay(decay.shape.clone(), end))
     }
 
     fn formula(

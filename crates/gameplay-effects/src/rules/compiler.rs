@@ -14,8 +14,8 @@ use super::amounts::{Amounts, Purpose, Stages, literal_span};
 use super::links;
 use super::warnings::{TagTest, Wanted};
 use super::{
-    ArgKind, Capture, Effect, EffectDef, EffectId, ModifierDef, Refresh, RulesBuilder, Span,
-    Tables, warnings,
+    ArgKind, Capture, ChangeDef, Effect, EffectDef, EffectId, ModifierDef, Refresh, RulesBuilder,
+    Span, Tables, warnings,
 };
 use crate::time::{NEVER, Round};
 
@@ -179,8 +179,9 @@ impl Build<'_> {
             None => {
                 let purpose = Purpose::Modifier(stat);
                 let program = amounts.plain(compiler, &def.value, purpose, &at.field("value"));
-                let stages =
-                    Stages { curve: &def.curve, pipeline: &def.pipeline, decay: &def.decay };
+                let neutral = if def.op == ModifierOp::Mul { 1.0 } else { 0.0 };
+                let ModifierDef { curve, pipeline, decay, .. } = def;
+                let stages = Stages { curve, pipeline, decay, neutral };
                 amounts.staged(compiler, program, &stages, purpose, at)
             }
         };
@@ -235,7 +236,8 @@ impl Build<'_> {
             let needed = "a pool or an attribute that is a number";
             let stat = compiler.stat_among(&def.attribute, &kinds, needed, &at.field("attribute"));
             let by = amounts.plain(compiler, &def.by, Purpose::Change, &at.field("by"));
-            let stages = Stages { curve: &def.curve, pipeline: &def.pipeline, decay: &def.decay };
+            let ChangeDef { curve, pipeline, decay, .. } = def;
+            let stages = Stages { curve, pipeline, decay, neutral: 0.0 };
             stat.zip(Some(amounts.staged(compiler, by, &stages, Purpose::Change, &at)))
         });
         changes.collect()

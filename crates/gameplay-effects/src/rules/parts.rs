@@ -128,11 +128,11 @@ pub enum StageDef {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct DecayDef {
     pub(super) shape: DecayShape,
-    pub(super) end: f64,
+    pub(super) end: Option<f64>,
 }
 
 impl DecayDef {
-    /// A straight fade to 0.
+    /// A straight fade to nothing.
     pub fn new() -> Self {
         Self::default()
     }
@@ -140,7 +140,7 @@ impl DecayDef {
     setters! {
         /// The way from the full value to the end value.
         shape: plain DecayShape,
-        /// What it fades to. A `Mul` should fade to 1.
+        /// What it fades to. The default is 0, but 1 as the `decay` of a `Mul`.
         end: plain f64,
     }
 }

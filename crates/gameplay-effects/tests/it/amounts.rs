@@ -132,3 +132,15 @@ fn an_effect_sets_a_flag_and_is_named_in_explanations() {
     game.advance(1.0);
     assert_eq!(game[HERO].flag("invincible"), Ok(false));
 }
+
+#[test]
+fn a_factor_fades_to_one_unless_it_has_an_end() {
+    for (decay, halfway) in [("()", 150.0), ("(end: 0)", 100.0)] {
+        let mut game = Game::new(&format!(
+            r#""haste": (duration: 4, modifiers: [(attribute: "speed", op: Mul, value: 2, decay: {decay})])"#
+        ));
+        game.apply("haste");
+        game.advance(2.0);
+        assert_eq!(game[HERO]["speed"], halfway);
+    }
+}
