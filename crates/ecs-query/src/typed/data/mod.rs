@@ -1,0 +1,123 @@
+//! Terms that fetch something for each entity.
+
+#![allow(unsafe_code, reason = "it states what fetching needs of its callers")]
+
+mod component;
+mod composite;
+
+use super::spread::Spread;
+use crate::term::Term;
+
+/// What a [`Query`](crate::Query) fetches.
+///
+/// | Term | Item | Matches entities |
+/// |---|---|---|
+/// | `&T` | `&T` | with a `T` |
+/// | `&mut T` | [`Mut<T>`] | with a `T` |
+/// | [`Entity`] | `Entity` | all |
+/// | `Option<D>` | `Option` of `D`'s | all |
+/// | `(A, B, …)` | a tuple | that match each |
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not something that a query can fetch",
+    note = "a query fetches `&T`, `&mut T`, `Entity`, `Option<..>` and tuples of them; filters go in its second parameter"
+)]
+pub trait QueryData: Fetch {
+    /// What one entity yields.
+    type Item<'a>;
+
+    /// The same data with every `&mut T` as `&T`.
+    type Shared: ReadOnlyData;
+
+    #[doc(hidden)]
+    fn share<'w>(view: Self::View<'w>) -> <Self::Shared as Term>::View<'w>;
+
+    /// The item at position `at` of the cursor's block, with guards that set `bit` in `tallies`.
+    ///
+    /// # Safety
+    /// The entity matches, and for `'a` nothing else writes what the item reads or reaches what it
+    /// writes. The cursor is direct if `DIRECT`.
+    #[doc(hidden)]
+    unsafe fn item<'a, const DIRECT: bool>(
+        cursor: Self::Cursor<'_>,
+        at: usize,
+        tallies: Self::Tallies<'a>,
+        bit: u64,
+    ) -> Self::Item<'a>;
+}
+
+/// Data without `&mut T`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` writes, which needs `&mut World`",
+    note = "use `world.query()` to write"
+)]
+pub trait ReadOnlyData: QueryData + ReadOnly {}
+
+/// Seals [`ReadOnlyData`]. `QueryData` alone would not: any crate may implement a trait for
+/// `&mut` of a type of its own.
+pub trait ReadOnly {}
+
+/// How loops reach a term's values.
+pub trait Fetch: Term {
+    /// Where one block's values lie.
+    type Cursor<'w>: Copy;
+    /// References to the whole of a block.
+    type Lane<'w>: Spread;
+    /// Per `&mut T`, the word in which its guards report.
+    type Tallies<'a>: Copy;
+    /// Per `&mut T`, a word for one entity alone. A loop folds these into one stamp per block,
+    /// and the optimiser removes them altogether where the write is unconditional.
+    type Flags: Default;
+    /// Per `&mut T`, the entities of a block whose was *not* written. Counting this way round
+    /// leaves nothing to do for an unconditional write. Beside them, those reached unmarked.
+    type Skipped: Copy + Default + Send + Sync + 'static;
+
+    /// The first component that the entity at `index` lacks.
+    fn missing(view: Self::View<'_>, index: usize) -> Option<&'static str>;
+
+    /// # Safety
+    /// Some entity of `block` matches, and the view's ids were those of its own world.
+    unsafe fn cursor<'w>(view: Self::View<'w>, block: usize) -> Self::Cursor<'w>;
+
+    fn is_direct(cursor: Self::Cursor<'_>) -> bool;
+
+    /// The columns' own words, for guards that may outlive their loop.
+    ///
+    /// # Safety
+    /// As for `cursor` and, if the term writes, for `mark`.
+    unsafe fn tallies<'a, 'w: 'a>(view: Self::View<'w>, block: usize) -> Self::Tallies<'a>;
+
+    fn flagged(flags: &Self::Flags) -> Self::Tallies<'_>;
+
+    /// # Safety
+    /// The cursor is direct, its whole block matches, and all of its items could be taken.
+    unsafe fn lane<'w>(cursor: Self::Cursor<'w>) -> Self::Lane<'w>;
+
+    fn from_lane<'w>(lane: Self::Lane<'w>) -> Self::Cursor<'w>;
+
+    #[inline(always)]
+    fn note(_skipped: &mut Self::Skipped, _flags: &Self::Flags, _at: usize) {}
+
+    /// Stamps the entities `visited` of `block`, bar those skipped.
+    ///
+    /// # Safety
+    /// The view derives from `&mut World`, and this is the thread that holds it.
+    #[inline(always)]
+    unsafe fn mark(_view: Self::View<'_>, _block: usize, _visited: u64, _skipped: Self::Skipped) {}
+}
+
+/// The parts of a [`Fetch`] that writes nothing.
+macro_rules! reads_only {
+    () => {
+        type Tallies<'a> = ();
+        type Flags = ();
+        type Skipped = ();
+
+        #[inline(always)]
+        unsafe fn tallies<'a, 'w: 'a>(_: Self::View<'w>, _: usize) -> Self::Tallies<'a> {}
+
+        #[inline(always)]
+        fn flagged((): &()) {}
+    };
+}
+
+use reads_only;
