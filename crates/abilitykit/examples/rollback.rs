@@ -6,7 +6,6 @@ use std::time::Duration;
 
 use abilitykit::ecs::{CheckpointRing, SnapshotRegistry};
 use abilitykit::prelude::*;
-use abilitykit::save::register_gameplay;
 
 const RULES: &str = r#"(
     attributes: { "speed": (base: 4) },
@@ -109,7 +108,7 @@ impl Peer {
         world.spawn_batch([0, 1].map(|side| (Player(side), Actor::new(&rules), Distance(0.0))));
 
         let mut registry = SnapshotRegistry::new();
-        register_gameplay(&mut registry)?;
+        Gameplay::register(&mut registry)?;
         registry.component::<Player>("player")?.hashed();
         registry.component::<Dart>("dart")?.hashed();
         registry.component::<Distance>("distance")?.hashed_by(|it, hasher| hasher.write_f64(it.0));

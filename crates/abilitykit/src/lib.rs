@@ -31,7 +31,7 @@
 #![no_std]
 #![forbid(unsafe_code)]
 
-#[cfg(feature = "save")]
+#[cfg(feature = "serde")]
 extern crate alloc;
 #[cfg(all(feature = "save", feature = "std"))]
 extern crate std;

@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 use core::any::TypeId;
 
 use crate::removals::Token;
+use crate::storage::Resources;
 use crate::world::parts::caches;
 use crate::{Component, World};
 
@@ -77,13 +78,44 @@ impl<T: Component> Events<T> {
         if let Some(own) = self.places.iter().position(|place| token.is(&place.reader)) {
             return own;
         }
-        let abandoned = |place: &Place| place.name == name && place.reader.strong_count() == 0;
-        let at = self.places.iter().position(abandoned).unwrap_or_else(|| {
+        let at = self.abandoned(name).unwrap_or_else(|| {
             self.places.push(Place { name: name.into(), reader: Weak::new(), next: 0 });
             self.places.len() - 1
         });
         self.places[at].reader = token.watch();
         at
+    }
+
+    /// Takes out the places of the readers that are still there, and that `next` does not know.
+    /// `next` is about to replace the events in `resources`, and [`seat`](Self::seat) follows.
+    pub(crate) fn unseat(resources: &mut Resources, next: &Resources) -> Vec<Place> {
+        let Ok(events) = resources.get_mut::<Self>() else { return Vec::new() };
+        let known = next.get::<Self>().map_or(&[][..], |next| &next.places);
+        let stranger = |place: &mut Place| {
+            place.reader.strong_count() > 0
+                && !known.iter().any(|known| known.reader.ptr_eq(&place.reader))
+        };
+        events.places.extract_if(.., stranger).collect()
+    }
+
+    /// Gives each of `readers` an abandoned place of its name, or one at the first pending event.
+    /// A reader without a place would miss what is sent before its next run.
+    pub(crate) fn seat(resources: &mut Resources, readers: Vec<Place>) {
+        if !readers.is_empty() && resources.get::<Self>().is_err() {
+            resources.insert(Self { queue: Vec::new(), places: Vec::new() });
+        }
+        let Ok(events) = resources.get_mut::<Self>() else { return };
+        for reader in readers {
+            let next = events.queue.len() - events.pending().len();
+            match events.abandoned(&reader.name) {
+                Some(at) => events.places[at].reader = reader.reader,
+                None => events.places.push(Place { next, ..reader }),
+            }
+        }
+    }
+
+    fn abandoned(&self, name: &str) -> Option<usize> {
+        self.places.iter().position(|place| place.name == name && place.reader.strong_count() == 0)
     }
 }
 

@@ -163,7 +163,7 @@ impl Gameplay<'_> {
     }
 
     /// Swaps the rules under every actor, as [`Effects::reload`](crate::effects::Effects::reload)
-    /// does. Make later actors from the new rules.
+    /// does. Make later actors from the new [`rules`](crate::effects::Effects::rules).
     #[must_use = "the report says what was lost"]
     pub fn reload(&mut self, rules: &Rules) -> LoadReport {
         self.effects.reload(&mut self.actors, rules)

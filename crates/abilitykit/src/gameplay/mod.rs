@@ -2,6 +2,9 @@
 
 mod calls;
 mod host;
+#[cfg(feature = "serde")]
+mod saving;
+mod snapshots;
 mod systems;
 
 use core::ops::Deref;

@@ -24,8 +24,8 @@
 mod binary;
 #[cfg(feature = "std")]
 mod file;
-mod gameplay;
 mod text;
+mod whole;
 
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
@@ -37,7 +37,6 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 #[cfg(feature = "std")]
 pub use file::{MAX_FILE_BYTES, read_file, write_file};
-pub use gameplay::register_gameplay;
 
 /// The version of both frames. It rises with that of anything that this library puts in them, as
 /// the binary format cannot pass on a value's own complaint that it is newer.
@@ -67,7 +66,7 @@ pub struct EncodeError {
 pub fn encode(value: &impl Serialize, format: Format) -> Result<Vec<u8>, EncodeError> {
     let encoded = match format {
         Format::Ron => text::encode(value).map_err(|error| error.to_string()),
-        Format::Binary => binary::encode(value).map_err(|error| error.to_string()),
+        Format::Binary => binary::encode(value),
     };
     encoded.map_err(|cause| EncodeError { cause })
 }

@@ -89,6 +89,10 @@ impl Checkpoint {
     /// # Errors
     /// If this was not captured from `world` with `registry`, or the world now holds a type that is
     /// not registered.
+    ///
+    /// # Panics
+    /// If a value's `Clone` or `Drop` does. The world is then part of the way back: restore it
+    /// again before using it.
     pub fn restore(
         &mut self,
         registry: &SnapshotRegistry,

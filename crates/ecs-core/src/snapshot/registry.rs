@@ -137,7 +137,7 @@ impl SnapshotRegistry {
         name: &str,
     ) -> Result<Registration<'_, T>, SnapshotError> {
         self.add::<T, Events<T>>(name, StatePart::Event)?;
-        Ok(self.cover(name, Some(copy_resource::<Events<T>>)))
+        Ok(self.cover(name, Some(copy_events::<T>)))
     }
 
     /// Leaves a component out of every snapshot. A restore leaves it with the entities that stay,
@@ -285,6 +285,12 @@ fn copy_resource<T: Component + Clone>(from: &Resources, to: &mut Resources) {
         (Ok(value), Err(_)) => drop(to.insert(value.clone())),
         (Err(_), _) => drop(to.remove::<T>()),
     }
+}
+
+fn copy_events<T: Component + Clone>(from: &Resources, to: &mut Resources) {
+    let readers = Events::<T>::unseat(to, from);
+    copy_resource::<Events<T>>(from, to);
+    Events::<T>::seat(to, readers);
 }
 
 impl Default for SnapshotRegistry {

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use abilitykit::Gameplay;
 use abilitykit::ecs::{LoadMode, SnapshotRegistry};
 use abilitykit::save::{self, Format};
 
@@ -16,7 +17,7 @@ fn registry() -> Result<SnapshotRegistry> {
     let mut registry = SnapshotRegistry::new();
     // The default is too low for a million fighters.
     registry.set_load_limit(usize::try_from(16_u64 << 30).unwrap_or(usize::MAX));
-    save::register_gameplay(&mut registry)?;
+    Gameplay::register(&mut registry)?;
 
     registry.component::<Team>("team")?.saved();
     registry.component::<Class>("class")?.saved();

@@ -34,7 +34,7 @@ pub(super) fn battle(crowd: usize) -> Game {
 
 fn under(rules: &str, crowd: usize) -> Game {
     let mut game = Game::new(crowd);
-    save::register_gameplay(&mut game.registry).unwrap();
+    Gameplay::register(&mut game.registry).unwrap();
     Gameplay::install(&mut game.world, &mut game.scheduler, &Rules::from_ron(rules).unwrap())
         .unwrap();
     game.scheduler.add_named(Phase::PostUpdate, "reap", reap).unwrap();

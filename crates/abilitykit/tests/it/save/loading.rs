@@ -213,3 +213,24 @@ fn a_retired_slot_stays_retired() {
     let _ = replace(&registry, &mut later, &saved(&registry, &mut world, Format::Binary)).unwrap();
     assert_eq!(later.spawn(()).index(), 1);
 }
+
+#[test]
+fn a_field_that_is_left_out_is_refused_by_the_format_that_could_not_load_it() {
+    #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+    struct Chest {
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        key: Option<u8>,
+    }
+    let (mut registry, mut world) = (SnapshotRegistry::new(), World::new());
+    registry.component::<Vec<Chest>>("chests").unwrap().saved();
+    world.spawn((vec![Chest { key: Some(1) }],));
+    let whole = saved(&registry, &mut world, Format::Binary);
+    assert!(replace(&registry, &mut world, &whole).is_ok());
+
+    let room = world.spawn((vec![Chest { key: None }],));
+    let error = save::encode(&registry.save(&mut world, ()).unwrap(), Format::Binary).unwrap_err();
+    assert!(error.to_string().contains("the field `key` is left out"), "{error}");
+    let text = saved(&registry, &mut world, Format::Ron);
+    let _ = replace(&registry, &mut world, &text).unwrap();
+    assert_eq!(world.get(room), Ok(&vec![Chest { key: None }]));
+}

@@ -9,6 +9,7 @@ mod game;
 mod hashes;
 mod loading;
 mod properties;
+mod readers;
 
 use abilitykit::ecs::{LoadError, LoadMode, LoadReport, SnapshotRegistry, World};
 use abilitykit::save::{self, Format};

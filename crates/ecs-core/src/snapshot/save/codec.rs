@@ -185,10 +185,14 @@ impl<T: Component, F: Form<T>> Codec for Coded<T, F> {
         let replacing = loading.mode == LoadMode::Replace;
         match self.part {
             StatePart::Resource => move_resource::<T>(loading, replacing && listed),
-            StatePart::Event => {
-                move_resource::<Events<T>>(loading, replacing);
+            StatePart::Event if replacing => {
+                let Loading { world, staged, .. } = loading;
+                let readers = Events::<T>::unseat(&mut world.resources, &staged.resources);
+                move_resource::<Events<T>>(loading, true);
+                Events::<T>::seat(&mut loading.world.resources, readers);
                 Events::<T>::watch(loading.world);
             }
+            StatePart::Event => {}
             _ => move_column::<T>(loading),
         }
     }

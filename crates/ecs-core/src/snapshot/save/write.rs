@@ -9,7 +9,7 @@ use serde::{Serialize, Serializer};
 
 use super::layout::{self, Changes, Defined, Entities, FIELDS, History, Page, SAVE, Slot, VERSION};
 use crate::entities::Kind;
-use crate::grid::{BLOCK, PAGE};
+use crate::grid::{BLOCK, PAGE, lengthen};
 use crate::snapshot::readers::Memories;
 use crate::stamps::Event;
 use crate::storage::{Column, Since};
@@ -47,7 +47,12 @@ impl SnapshotRegistry {
         if let Some((name, _)) = unsaved.find(|(_, entry)| entry.is_in(world)) {
             return Err(SnapshotError::NoSave { name: name.clone() });
         }
-        let (entities, history) = (self.entities(world)?, self.history(world, memories));
+        let (mut entities, history) = (self.entities(world)?, self.history(world, memories));
+        // A reader may hold an entity whose page a restore or a load has made unused again, and a
+        // load accepts no entity beyond the pages.
+        let held = history.readers.iter().flat_map(|reader| reader.lists.iter().flatten());
+        let pages = held.map(|entity| entity.slot() / PAGE + 1).max().unwrap_or(0);
+        lengthen(&mut entities.pages, pages, || Page { shared: false, slots: Vec::new() });
         Ok(WorldSave { registry: self, world, entities, history })
     }
 

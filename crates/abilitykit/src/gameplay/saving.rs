@@ -1,4 +1,4 @@
-//! The effects engine and its actors in checkpoints, hashes and saves.
+//! The effects engine and its actors in saves.
 
 use alloc::boxed::Box;
 use alloc::collections::BTreeMap;
@@ -6,44 +6,20 @@ use alloc::string::ToString;
 use core::error::Error;
 use core::ops::Deref;
 
-use ecs_core::{Entity, LoadMode, Loading, SnapshotError, SnapshotRegistry, World};
+use ecs_core::{Entity, LoadMode, Loading, World};
 use ecs_query::WorldQueries;
 use gameplay_effects::{Actor, Effects, EffectsSave, Host};
 use gameplay_stats::{StatRules, Stats, StatsSave};
-
-use crate::GameplayEvent;
 
 type Engine = Effects<Entity>;
 
 const NO_ENGINE: &str = "the world has no rules to load it under; call `Gameplay::install` first";
 
-/// Registers all that [`Gameplay`](crate::Gameplay) keeps in a world, so that a checkpoint, a hash
-/// or a save takes the engine and its actors together.
-///
-/// | Name | Type |
-/// |---|---|
-/// | `gameplay.effects` | the resource `Effects<Entity>` |
-/// | `gameplay.actor` | the component [`Actor`] |
-/// | `gameplay.event` | the event [`GameplayEvent`] |
-/// | `gameplay.stats` | the component [`Stats`], for entities that effects do not reach |
-///
-/// A save holds no rules. It loads under those of the world's own engine, whose limits and event
-/// filter stay too, and the report lists what those rules have no place for. `Stats` load under the
-/// world's [`StatRules`] resource if it has one.
-///
-/// # Errors
-/// If one of these names or types is registered already.
-pub fn register_gameplay(registry: &mut SnapshotRegistry) -> Result<(), SnapshotError> {
-    let save_engine = |engine: &Engine, world: &World| engine.save(&ReadOnly(world));
-    registry.resource::<Engine>("gameplay.effects")?.hashed().saved_as(save_engine, load_engine);
-    registry.component::<Actor>("gameplay.actor")?.hashed().saved_with::<Engine>();
-    registry.event::<GameplayEvent>("gameplay.event")?.saved();
-    let stats = registry.component::<Stats>("gameplay.stats")?;
-    stats.hashed().saved_as(|stats, _| stats.save(), load_stats);
-    Ok(())
+pub(super) fn save_engine(engine: &Engine, world: &World) -> EffectsSave<Entity> {
+    engine.save(&ReadOnly(world))
 }
 
-fn load_engine(
+pub(super) fn load_engine(
     mut save: EffectsSave<Entity>,
     loading: &mut Loading<'_>,
 ) -> Result<Engine, Box<dyn Error>> {
@@ -61,14 +37,17 @@ fn load_engine(
     let report = load(&save)?;
     if merging {
         // The game that is loaded last keeps its clock and its events.
-        let _same_rules = load(&running.save(&ReadOnly(world)))?;
+        let _same_rules = load(&save_engine(running, world))?;
     }
     report.to_string().lines().for_each(|loss| loading.report(loss));
     actors.into_iter().try_for_each(|(entity, actor)| loading.insert(entity, actor))?;
     Ok(engine)
 }
 
-fn load_stats(save: StatsSave, loading: &mut Loading<'_>) -> Result<Stats, Box<dyn Error>> {
+pub(super) fn load_stats(
+    save: StatsSave,
+    loading: &mut Loading<'_>,
+) -> Result<Stats, Box<dyn Error>> {
     let of_engine = loading.world().resource::<Engine>().map(|engine| engine.rules().stats());
     let rules = loading.world().resource::<StatRules>().or(of_engine).map_err(|_| NO_ENGINE)?;
     let (stats, dropped) = Stats::load(rules, &save)?;

@@ -1,0 +1,118 @@
+//! Refuses a value that leaves a field out, as `#[serde(skip_serializing_if)]` does.
+//!
+//! postcard has no field names, so it would write such a value and then fail to read it.
+
+use core::cell::Cell;
+use core::fmt::Display;
+
+use serde::ser::{self, Error, Serialize, Serializer};
+
+/// A value, or any of serde's writers, with a place for the name of a field that was left out.
+pub(super) struct Whole<'a, T>(pub(super) T, pub(super) &'a Cell<Option<&'static str>>);
+
+impl<T: Serialize + ?Sized> Serialize for Whole<'_, &T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0.serialize(Whole(serializer, self.1))
+    }
+}
+
+macro_rules! leaves {
+    ($($method:ident($($name:ident: $type:ty),*))*) => {$(
+        fn $method(self $(, $name: $type)*) -> Result<S::Ok, S::Error> {
+            self.0.$method($($name),*)
+        }
+    )*};
+}
+
+macro_rules! wrappers {
+    ($($method:ident($($name:ident: $type:ty),*))*) => {$(
+        fn $method<T>(self, $($name: $type,)* value: &T) -> Result<S::Ok, S::Error>
+        where
+            T: Serialize + ?Sized,
+        {
+            self.0.$method($($name,)* &Whole(value, self.1))
+        }
+    )*};
+}
+
+macro_rules! compounds {
+    ($($Writer:ident $method:ident($($name:ident: $type:ty),*))*) => {$(
+        type $Writer = Whole<'a, S::$Writer>;
+
+        fn $method(self, $($name: $type),*) -> Result<Self::$Writer, S::Error> {
+            Ok(Whole(self.0.$method($($name),*)?, self.1))
+        }
+    )*};
+}
+
+type Name = &'static str;
+
+impl<'a, S: Serializer> Serializer for Whole<'a, S> {
+    type Ok = S::Ok;
+    type Error = S::Error;
+
+    leaves! {
+        serialize_i8(v: i8) serialize_i16(v: i16) serialize_i32(v: i32) serialize_i64(v: i64)
+        serialize_u8(v: u8) serialize_u16(v: u16) serialize_u32(v: u32) serialize_u64(v: u64)
+        serialize_i128(v: i128) serialize_u128(v: u128) serialize_f32(v: f32) serialize_f64(v: f64)
+        serialize_bool(v: bool) serialize_char(v: char) serialize_str(v: &str)
+        serialize_bytes(v: &[u8]) serialize_none() serialize_unit() serialize_unit_struct(name: Name)
+        serialize_unit_variant(name: Name, index: u32, variant: Name)
+    }
+    wrappers! {
+        serialize_some() serialize_newtype_struct(name: Name)
+        serialize_newtype_variant(name: Name, index: u32, variant: Name)
+    }
+    compounds! {
+        SerializeSeq serialize_seq(len: Option<usize>)
+        SerializeMap serialize_map(len: Option<usize>)
+        SerializeTuple serialize_tuple(len: usize)
+        SerializeTupleStruct serialize_tuple_struct(name: Name, len: usize)
+        SerializeStruct serialize_struct(name: Name, len: usize)
+        SerializeTupleVariant serialize_tuple_variant(name: Name, index: u32, variant: Name, len: usize)
+        SerializeStructVariant serialize_struct_variant(name: Name, index: u32, variant: Name, len: usize)
+    }
+
+    fn collect_str<T: Display + ?Sized>(self, value: &T) -> Result<S::Ok, S::Error> {
+        self.0.collect_str(value)
+    }
+
+    fn is_human_readable(&self) -> bool {
+        self.0.is_human_readable()
+    }
+}
+
+macro_rules! writers {
+    ($($Writer:ident $($method:ident($($key:ident)?))* $(, $skip:ident)?;)*) => {$(
+        impl<W: ser::$Writer> ser::$Writer for Whole<'_, W> {
+            type Ok = W::Ok;
+            type Error = W::Error;
+
+            $(fn $method<T>(&mut self, $($key: Name,)? value: &T) -> Result<(), W::Error>
+            where
+                T: Serialize + ?Sized,
+            {
+                self.0.$method($($key,)? &Whole(value, self.1))
+            })*
+
+            $(fn $skip(&mut self, key: Name) -> Result<(), W::Error> {
+                self.1.set(Some(key));
+                Err(W::Error::custom(key))
+            })?
+
+            fn end(self) -> Result<W::Ok, W::Error> {
+                self.0.end()
+            }
+        }
+    )*};
+}
+
+writers! {
+    SerializeSeq serialize_element();
+    SerializeMap serialize_key() serialize_value();
+    SerializeTuple serialize_element();
+    SerializeTupleStruct serialize_field();
+    SerializeTupleVariant serialize_field();
+    SerializeStruct serialize_field(key), skip_field;
+    SerializeStructVariant serialize_field(key), skip_field;
+}
