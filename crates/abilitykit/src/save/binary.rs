@@ -3,15 +3,11 @@
 //! The length and the checksum are of all that follows them, and keep their places in every
 //! version, so damage is never taken for a newer save.
 
-use alloc::format;
-use alloc::string::{String, ToString};
 use alloc::vec::Vec;
-use core::cell::Cell;
 
 use ecs_core::LoadError;
 use serde::Serialize;
 
-use super::whole::Whole;
 use super::{Contents, VERSION, check_version, corrupt};
 
 /// No UTF-8 text starts with its first byte.
@@ -23,16 +19,8 @@ pub(super) fn is_framed(bytes: &[u8]) -> bool {
     bytes.starts_with(&SIGNATURE) || SIGNATURE.starts_with(bytes)
 }
 
-pub(super) fn encode(value: &impl Serialize) -> Result<Vec<u8>, String> {
-    let (start, left_out) = ([&[0; HEAD][..], &VERSION.to_le_bytes()].concat(), Cell::new(None));
-    let written = postcard::to_extend(&Whole(value, &left_out), start);
-    let mut bytes = written.map_err(|error| match left_out.get() {
-        Some(field) => format!(
-            "the field `{field}` is left out, which the binary format could not read back; \
-             remove its `skip_serializing_if`, or use RON"
-        ),
-        None => error.to_string(),
-    })?;
+pub(super) fn encode(value: &impl Serialize) -> postcard::Result<Vec<u8>> {
+    let mut bytes = postcard::to_extend(value, [&[0; HEAD][..], &VERSION.to_le_bytes()].concat())?;
     let (head, body) = bytes.split_at_mut(HEAD);
     let (length, checksum) = (body.len() as u64, crc32fast::hash(body));
     head.copy_from_slice(

@@ -24,8 +24,8 @@
 mod binary;
 #[cfg(feature = "std")]
 mod file;
+mod readable;
 mod text;
-mod whole;
 
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
@@ -37,6 +37,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 #[cfg(feature = "std")]
 pub use file::{MAX_FILE_BYTES, read_file, write_file};
+use readable::{Readable, Watch};
 
 /// The version of both frames. It rises with that of anything that this library puts in them, as
 /// the binary format cannot pass on a value's own complaint that it is newer.
@@ -62,11 +63,13 @@ pub struct EncodeError {
 /// The bytes of a save of `value`: what [`SnapshotRegistry::save`] gives, or any other.
 ///
 /// # Errors
-/// If a part of it refuses to be serialized, or needs what the format lacks.
+/// If a part of it refuses to be serialized, nests more than 64 deep, or needs what the format lacks.
 pub fn encode(value: &impl Serialize, format: Format) -> Result<Vec<u8>, EncodeError> {
+    let watch = Watch::new(format);
+    let value = Readable(value, &watch);
     let encoded = match format {
-        Format::Ron => text::encode(value).map_err(|error| error.to_string()),
-        Format::Binary => binary::encode(value),
+        Format::Ron => text::encode(&value).map_err(|error| watch.cause(error)),
+        Format::Binary => binary::encode(&value).map_err(|error| watch.cause(error)),
     };
     encoded.map_err(|cause| EncodeError { cause })
 }

@@ -206,3 +206,32 @@ fn an_endless_list_or_nesting_is_refused() {
     let nested = load_as::<Chain>(vec![[[[1u8; 32]; 32]; 32]]).to_string();
     assert_eq!(nested, "the save is corrupt: a value nests more than 64 deep");
 }
+
+#[test]
+fn a_value_too_deep_to_load_is_refused_when_saving() {
+    #[derive(Clone, serde::Serialize, serde::Deserialize)]
+    struct Link {
+        next: Vec<Link>,
+    }
+    let mut registry = SnapshotRegistry::new();
+    registry.component::<Link>("link").unwrap().saved();
+
+    for format in [Format::Ron, Format::Binary] {
+        let mut chain = Link { next: Vec::new() };
+        let refusal = (1..).find_map(|links| {
+            let mut world = World::new();
+            world.spawn((chain.clone(),));
+            chain = Link { next: vec![chain.clone()] };
+            match save::encode(&registry.save(&mut world, ()).unwrap(), format) {
+                Ok(bytes) => {
+                    let report = save::load(&registry, &mut world, (), LoadMode::Replace, &bytes);
+                    assert_eq!(report.unwrap().entities().len(), 1);
+                    None
+                }
+                Err(error) => Some((links, error.to_string())),
+            }
+        });
+        let message = "the save could not be written: a value nests more than 64 deep";
+        assert_eq!(refusal, Some((31, message.into())), "{format:?}");
+    }
+}

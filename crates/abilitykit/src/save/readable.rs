@@ -1,18 +1,56 @@
-//! Refuses a value that leaves a field out, as `#[serde(skip_serializing_if)]` does.
-//!
-//! postcard has no field names, so it would write such a value and then fail to read it.
+//! Refuses to write a value that could not be read back: one that nests too deep or, in a format
+//! with no field names, one that leaves a field out.
 
+use alloc::format;
+use alloc::string::{String, ToString};
 use core::cell::Cell;
 use core::fmt::Display;
 
 use serde::ser::{self, Error, Serialize, Serializer};
 
-/// A value, or any of serde's writers, with a place for the name of a field that was left out.
-pub(super) struct Whole<'a, T>(pub(super) T, pub(super) &'a Cell<Option<&'static str>>);
+use super::Format;
 
-impl<T: Serialize + ?Sized> Serialize for Whole<'_, &T> {
+/// No more than loading allows, which counts from further in.
+const MAX_DEPTH: u32 = 64;
+
+/// Watches over one save. It keeps the cause of a refusal, which postcard's errors would lose.
+pub(super) struct Watch {
+    format: Format,
+    depth: Cell<u32>,
+    refusal: Cell<Option<String>>,
+}
+
+impl Watch {
+    pub(super) fn new(format: Format) -> Self {
+        Self { format, depth: Cell::new(0), refusal: Cell::new(None) }
+    }
+
+    /// Why writing stopped with `error`.
+    pub(super) fn cause(&self, error: impl Display) -> String {
+        self.refusal.take().unwrap_or_else(|| error.to_string())
+    }
+
+    #[cold]
+    fn refuse<E: Error>(&self, cause: String) -> E {
+        let error = E::custom(&cause);
+        self.refusal.set(Some(cause));
+        error
+    }
+}
+
+/// A value, or any of serde's writers, under a watch.
+pub(super) struct Readable<'a, T>(pub(super) T, pub(super) &'a Watch);
+
+impl<T: Serialize + ?Sized> Serialize for Readable<'_, &T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.0.serialize(Whole(serializer, self.1))
+        let depth = self.1.depth.get();
+        if depth == MAX_DEPTH {
+            return Err(self.1.refuse(format!("a value nests more than {MAX_DEPTH} deep")));
+        }
+        self.1.depth.set(depth + 1);
+        let result = self.0.serialize(Readable(serializer, self.1));
+        self.1.depth.set(depth);
+        result
     }
 }
 
@@ -30,24 +68,24 @@ macro_rules! wrappers {
         where
             T: Serialize + ?Sized,
         {
-            self.0.$method($($name,)* &Whole(value, self.1))
+            self.0.$method($($name,)* &Readable(value, self.1))
         }
     )*};
 }
 
 macro_rules! compounds {
     ($($Writer:ident $method:ident($($name:ident: $type:ty),*))*) => {$(
-        type $Writer = Whole<'a, S::$Writer>;
+        type $Writer = Readable<'a, S::$Writer>;
 
         fn $method(self, $($name: $type),*) -> Result<Self::$Writer, S::Error> {
-            Ok(Whole(self.0.$method($($name),*)?, self.1))
+            Ok(Readable(self.0.$method($($name),*)?, self.1))
         }
     )*};
 }
 
 type Name = &'static str;
 
-impl<'a, S: Serializer> Serializer for Whole<'a, S> {
+impl<'a, S: Serializer> Serializer for Readable<'a, S> {
     type Ok = S::Ok;
     type Error = S::Error;
 
@@ -84,7 +122,7 @@ impl<'a, S: Serializer> Serializer for Whole<'a, S> {
 
 macro_rules! writers {
     ($($Writer:ident $($method:ident($($key:ident)?))* $(, $skip:ident)?;)*) => {$(
-        impl<W: ser::$Writer> ser::$Writer for Whole<'_, W> {
+        impl<W: ser::$Writer> ser::$Writer for Readable<'_, W> {
             type Ok = W::Ok;
             type Error = W::Error;
 
@@ -92,12 +130,17 @@ macro_rules! writers {
             where
                 T: Serialize + ?Sized,
             {
-                self.0.$method($($key,)? &Whole(value, self.1))
+                self.0.$method($($key,)? &Readable(value, self.1))
             })*
 
             $(fn $skip(&mut self, key: Name) -> Result<(), W::Error> {
-                self.1.set(Some(key));
-                Err(W::Error::custom(key))
+                if self.1.format == Format::Ron {
+                    return self.0.$skip(key);
+                }
+                Err(self.1.refuse(format!(
+                    "the field `{key}` is left out, which the binary format could not read back; \
+                     remove its `skip_serializing_if`, or use RON"
+                )))
             })?
 
             fn end(self) -> Result<W::Ok, W::Error> {
