@@ -6,7 +6,6 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::ci::Outcome;
 use crate::shell::{Run, command, root};
 use crate::workspace::Crate;
 
@@ -20,10 +19,7 @@ pub(crate) fn rewrite(crates: &[Crate]) -> Result<()> {
 }
 
 /// Fails if a library's API is not what its listing says.
-pub(crate) fn check(crates: &[Crate]) -> Result<Outcome> {
-    if !crates.iter().any(|package| listing_path(package).exists()) {
-        return Ok(Outcome::Skipped("no crate has a listing; write them with `cargo xtask api`"));
-    }
+pub(crate) fn check(crates: &[Crate]) -> Result<()> {
     let mut report = String::new();
     for (path, listing) in listings(crates)? {
         let committed =
@@ -37,7 +33,7 @@ pub(crate) fn check(crates: &[Crate]) -> Result<Outcome> {
         report.is_empty(),
         "the public API changed; if that is meant, run `cargo xtask api`{report}"
     );
-    Ok(Outcome::Passed)
+    Ok(())
 }
 
 fn listing_path(package: &Crate) -> PathBuf {

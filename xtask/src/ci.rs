@@ -11,7 +11,7 @@ use crate::workspace::{self, Crate};
 use crate::{api, invariants, wasm};
 
 /// How a step that found no fault ended.
-pub(crate) enum Outcome {
+enum Outcome {
     Passed,
     /// It could not run, for this reason.
     Skipped(&'static str),
@@ -35,7 +35,7 @@ pub(crate) fn run(args: &[&str]) -> Result<()> {
         ("docs", &|| docs().map(passed)),
         ("features", &|| features(&crates).map(passed)),
         ("wasm", &wasm),
-        ("api", &|| api::check(&crates)),
+        ("api", &|| api::check(&crates).map(passed)),
         // Unoptimised, and with the features of the test step, so that the libraries are not built again.
         ("benches", &|| {
             command("cargo test --workspace --all-features --benches --no-run").run().map(passed)

@@ -13,8 +13,8 @@ use crate::term::Term;
 /// | Term | Item | Matches entities |
 /// |---|---|---|
 /// | `&T` | `&T` | with a `T` |
-/// | `&mut T` | [`Mut<T>`] | with a `T` |
-/// | [`Entity`] | `Entity` | all |
+/// | `&mut T` | [`Mut<T>`](ecs_core::Mut) | with a `T` |
+/// | [`Entity`](ecs_core::Entity) | `Entity` | all |
 /// | `Option<D>` | `Option` of `D`'s | all |
 /// | `(A, B, …)` | a tuple | that match each |
 #[diagnostic::on_unimplemented(
