@@ -18,7 +18,7 @@ pub(crate) fn run() -> Result<()> {
     ensure!(command("node --version").succeeds(), "this needs Node.js; get it from nodejs.org");
     ensure!(wasm::is_installed()?, wasm::ABSENT);
     command("cargo build --release --example arena").run()?;
-    wasm::cargo("build --release --package determinism").run()?;
+    wasm::cargo("build --release --package determinism --features battle").run()?;
 
     let mut battles = Vec::new();
     for seed in SEEDS {

@@ -1,5 +1,6 @@
 //! The arena's battle as a WebAssembly module, which `run.mjs` calls.
 
+#![cfg(feature = "battle")]
 #![allow(unsafe_code, reason = "a module exports its functions by name")]
 
 #[expect(dead_code, unused_imports, reason = "it neither reports nor saves here")]
