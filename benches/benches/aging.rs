@@ -8,7 +8,7 @@ use fastrand::Rng;
 #[global_allocator]
 static HEAP: Heap = heap();
 
-const FRAMES: usize = 10 * 60 * 60;
+const FRAMES_A_MINUTE: usize = 60 * 60;
 const POPULATION: usize = 100_000;
 /// How many entities are despawned each frame, which gives them about 17 seconds to live.
 const DEATHS: usize = 100;
@@ -19,14 +19,22 @@ fn main() {
     if !start_table("aging", ["Fresh", "Aged"]) {
         return;
     }
-    let (aged, aged_bytes) = retained(&HEAP, age);
+    let (aged, aged_bytes) = retained(&HEAP, || age(10));
     let (fresh, fresh_bytes) = retained(&HEAP, || rebuild(&aged));
-    assert_eq!((fresh.len(), aged.len()), (POPULATION, POPULATION));
-
     let mut worlds = [fresh, aged];
-    print_row("Move two thirds of the entities (ns)", times(&mut worlds, movement));
-    print_row("Hurt the tenth that have a status (ns)", times(&mut worlds, burn));
-    print_row("Memory (B)", [fresh_bytes, aged_bytes]);
+    compare(&mut worlds, [fresh_bytes, aged_bytes]);
+
+    // Whether what aging costs goes on growing.
+    start_table("aging", ["10 minutes", "30 minutes"]);
+    let ([_, aged], (older, older_bytes)) = (worlds, retained(&HEAP, || age(30)));
+    compare(&mut [aged, older], [aged_bytes, older_bytes]);
+}
+
+fn compare(worlds: &mut [World; 2], bytes: [f64; 2]) {
+    assert!(worlds.iter().all(|world| world.len() == POPULATION));
+    print_row("Move two thirds of the entities (ns)", times(worlds, movement));
+    print_row("Hurt the tenth that have a status (ns)", times(worlds, burn));
+    print_row("Memory (B)", bytes);
 }
 
 #[derive(Clone, Copy)]
@@ -45,9 +53,9 @@ fn spawn(world: &mut World, kind: Kind) -> Entity {
     }
 }
 
-fn age() -> World {
+fn age(minutes: usize) -> World {
     let (mut world, mut live, mut random) = (World::new(), Vec::new(), Rng::with_seed(1));
-    for frame in 0..=FRAMES {
+    for frame in 0..=minutes * FRAMES_A_MINUTE {
         for _ in 0..DEATHS.min(live.len()) {
             world.despawn(live.swap_remove(random.usize(..live.len()))).unwrap();
         }
