@@ -8,9 +8,9 @@ use super::spread::Spread;
 use super::{Query, QueryData};
 use crate::QueryFilter;
 
-/// Entities per step of a full block. Four values of any size fill a whole number of vectors,
+/// Entities per step of a full block. Eight structs of floats fill a whole number of AVX2 vectors,
 /// which lets the optimiser treat three-float structs as flat lanes instead of shuffling them.
-const STEP: usize = 4;
+const STEP: usize = 8;
 
 impl<D: QueryData, F: QueryFilter> Query<'_, D, F> {
     /// Calls `f` for each match, in index order. This is the fastest way to write per entity:
