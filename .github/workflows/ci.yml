@@ -38,3 +38,18 @@ jobs:
           workspaces: crates/gameplay-effects/hosts
       - run: cargo clippy --locked --all-targets -- -D warnings
       - run: cargo test --locked
+
+  benches:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    strategy:
+      matrix:
+        workspace: [benches/fuzz, benches/peers]
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup toolchain install
+      - uses: Swatinem/rust-cache@v2
+        with:
+          workspaces: ${{ matrix.workspace }}
+      - run: cargo clippy --locked --workspace --all-targets -- -D warnings
+        working-directory: ${{ matrix.workspace }}

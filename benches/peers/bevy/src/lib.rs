@@ -124,7 +124,7 @@ fn dense_each<const TRACKED: bool>(holes: bool) -> Box<dyn Trial> {
     let mut query = world.query::<(&mut Position, &Velocity)>();
     let step = move |world: &mut World, _| {
         query.iter_mut(world).for_each(|(mut position, velocity)| {
-            if TRACKED { &mut *position } else { position.bypass_change_detection() }
+            if TRACKED { &mut position } else { position.bypass_change_detection() }
                 .advance(velocity, DT);
         });
     };
