@@ -85,6 +85,9 @@ impl<S: Copy> BoundFormula<S> {
 
     /// Works out the formula, calling `load` for the value of each slot that it reaches.
     ///
+    /// Plain names may be read in any order. The calls of [`Formula::parse_with_calls`] are read
+    /// from left to right, each once if its branch is taken.
+    ///
     /// This never allocates or panics. The result may be infinite or NaN, as for `1 / 0`.
     #[inline]
     pub fn evaluate(&self, mut load: impl FnMut(S) -> f64) -> f64 {
@@ -223,8 +226,12 @@ fn run<S: Copy>(ops: &[Op<S>], mut load: impl FnMut(S) -> f64) -> f64 {
                 let min = pop(&mut stack);
                 math::clamp(pop(&mut stack), min, top)
             }
-            // Neither branch is right, and picking one would hide the fault.
-            Op::SkipIfZero(_) if top.is_nan() => return top,
+            // Neither branch is right, and picking one would hide the fault. The first branch
+            // ends with the `Skip` over the second, so going there leaves the NaN as the value.
+            Op::SkipIfZero(count) if top.is_nan() => {
+                next += count - 1;
+                top
+            }
             Op::SkipIfZero(count) => {
                 next += if top == 0.0 { count } else { 0 };
                 pop(&mut stack)

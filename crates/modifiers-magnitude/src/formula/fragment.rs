@@ -1,6 +1,7 @@
 //! Code for part of a formula, folded and fused as it is put together.
 //!
-//! No rewrite here changes a result's bits, so nothing is reassociated.
+//! No rewrite here changes a result's bits, so nothing is reassociated. Constants and terms may
+//! change places with their neighbours; code never changes places with code.
 
 use alloc::vec;
 use alloc::vec::Vec;
@@ -18,6 +19,11 @@ pub(super) enum Fragment {
 use Fragment::{Code, Constant, Term};
 
 impl Fragment {
+    /// A call of the binder's. It is code rather than a term, so that calls keep their order.
+    pub(super) fn call(name: usize) -> Self {
+        Code(vec![Op::PushTerm(name, 1.0)])
+    }
+
     /// Instructions that push this fragment's value.
     pub(super) fn ops(self) -> Vec<Op<usize>> {
         match self {
@@ -76,6 +82,14 @@ impl Fragment {
                 chosen.then([Op::Skip(no.len())]).then(no)
             }
         }
+    }
+
+    pub(super) fn and(self, right: Self) -> Self {
+        self.select(right.unary(Unary::Truth), Constant(0.0))
+    }
+
+    pub(super) fn or(self, right: Self) -> Self {
+        self.select(Constant(1.0), right.unary(Unary::Truth))
     }
 
     fn then(self, more: impl IntoIterator<Item = Op<usize>>) -> Self {

@@ -12,6 +12,9 @@ pub(super) enum Unary {
     Sqrt,
     Exp,
     Ln,
+    Not,
+    /// 1 for anything but 0.
+    Truth,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,6 +46,9 @@ impl Unary {
             Self::Sqrt => libm::sqrt(x),
             Self::Exp => libm::exp(x),
             Self::Ln => libm::log(x),
+            Self::Not | Self::Truth if x.is_nan() => x,
+            Self::Not => f64::from(x == 0.0),
+            Self::Truth => f64::from(x != 0.0),
         }
     }
 }

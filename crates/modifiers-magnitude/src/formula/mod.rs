@@ -21,8 +21,8 @@ use error::Place;
 
 /// A compiled formula such as `100 + 20 * strength`, whose names are not yet bound.
 ///
-/// It has `+ - * /`, the comparisons `< <= > >= == !=`, parentheses, the functions
-/// `min max clamp abs floor ceil round sqrt pow exp ln if`, and names in any script. A formula
+/// It has `+ - * /`, the comparisons `< <= > >= == !=`, `and`, `or`, parentheses, the functions
+/// `min max clamp abs floor ceil round sqrt pow exp ln if not`, and names in any script. A formula
 /// gives no name a meaning: [`bind`](Self::bind) asks the caller for each.
 ///
 /// ```
@@ -67,7 +67,31 @@ impl Formula {
     /// If it is not a formula, or is over [`MAX_LEN`](Self::MAX_LEN) or
     /// [`MAX_DEPTH`](Self::MAX_DEPTH). The error points at the cause.
     pub fn parse(text: &str) -> Result<Self, FormulaError> {
-        let (fragment, names) = parser::parse(text)?;
+        Self::parse_with_calls(text, &[])
+    }
+
+    /// Compiles `text`, in which each of `calls` is a function without arguments whose value the
+    /// binder gives, and which may give another value each time.
+    ///
+    /// A call is among [`names`](Self::names) with its parentheses, so `random()` is not the name
+    /// `random`. Calls are evaluated from left to right, and none is merged with another.
+    ///
+    /// ```
+    /// use modifiers_magnitude::Formula;
+    ///
+    /// let formula = Formula::parse_with_calls("random() - random()", &["random"])?;
+    /// assert_eq!(formula.names()[0].as_str(), "random()");
+    ///
+    /// let mut rolls = [0.75, 0.25].into_iter();
+    /// let spread = formula.bind(|_| Ok(()))?.evaluate(|()| rolls.next().unwrap());
+    /// assert_eq!(spread, 0.5);
+    /// # Ok::<(), modifiers_magnitude::FormulaError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`parse`](Self::parse).
+    pub fn parse_with_calls(text: &str, calls: &[&str]) -> Result<Self, FormulaError> {
+        let (fragment, names) = parser::parse(text, calls)?;
         Ok(Self { text: text.into(), names: names.into(), code: BoundFormula::new(fragment.ops()) })
     }
 
@@ -100,6 +124,11 @@ impl FormulaName {
     /// The whole name: `source.strength`.
     pub fn as_str(&self) -> &str {
         &self.text
+    }
+
+    /// Whether it is one of the calls of [`Formula::parse_with_calls`], such as `random()`.
+    pub fn is_call(&self) -> bool {
+        self.text.ends_with(')')
     }
 
     /// What stands before the first dot, if there is one: `source` in `source.strength`.

@@ -22,7 +22,7 @@ enum Function {
     If,
 }
 
-const FUNCTIONS: [(&str, Function); 12] = [
+const FUNCTIONS: [(&str, Function); 13] = [
     ("min", Function::Fold(Binary::Min)),
     ("max", Function::Fold(Binary::Max)),
     ("clamp", Function::Clamp),
@@ -35,6 +35,7 @@ const FUNCTIONS: [(&str, Function); 12] = [
     ("exp", Function::Unary(Unary::Exp)),
     ("ln", Function::Unary(Unary::Ln)),
     ("if", Function::If),
+    ("not", Function::Unary(Unary::Not)),
 ];
 
 const DECIMAL_COMMA: &str = "this looks like a decimal comma or a thousands separator; \
@@ -42,18 +43,18 @@ const DECIMAL_COMMA: &str = "this looks like a decimal comma or a thousands sepa
 
 type Parsed<T = Fragment> = Result<T, FormulaError>;
 
-pub(super) fn parse(text: &str) -> Parsed<(Fragment, Vec<FormulaName>)> {
+pub(super) fn parse(text: &str, calls: &[&str]) -> Parsed<(Fragment, Vec<FormulaName>)> {
     if text.len() > Formula::MAX_LEN {
         let (limit, len) = (Formula::MAX_LEN, text.len());
         let message = format!("a formula may be {limit} bytes long, and this one is {len}");
         return Err(FormulaError::new(text, text.floor_char_boundary(limit)..len, message));
     }
     let (token, span) = token_at(text, 0)?;
-    let mut parser = Parser { text, token, span, depth: 0, names: Vec::new() };
+    let mut parser = Parser { text, calls, token, span, depth: 0, names: Vec::new() };
     if token == Token::End {
         return Err(parser.error("the formula is empty"));
     }
-    let fragment = parser.comparison()?;
+    let fragment = parser.either()?;
     match parser.token {
         Token::End => Ok((fragment, parser.names)),
         _ => Err(parser.unexpected_after_value()),
@@ -62,6 +63,8 @@ pub(super) fn parse(text: &str) -> Parsed<(Fragment, Vec<FormulaName>)> {
 
 struct Parser<'a> {
     text: &'a str,
+    /// The functions without arguments whose values the binder gives.
+    calls: &'a [&'a str],
     /// The next token, not yet consumed.
     token: Token,
     span: Range<usize>,
@@ -70,12 +73,28 @@ struct Parser<'a> {
 }
 
 impl Parser<'_> {
+    fn either(&mut self) -> Parsed {
+        let mut left = self.both()?;
+        while self.word("or")? {
+            left = left.or(self.both()?);
+        }
+        Ok(left)
+    }
+
+    fn both(&mut self) -> Parsed {
+        let mut left = self.comparison()?;
+        while self.word("and")? {
+            left = left.and(self.comparison()?);
+        }
+        Ok(left)
+    }
+
     fn comparison(&mut self) -> Parsed {
         let left = self.sum()?;
         let Some(op) = self.operator(Binary::is_comparison)? else { return Ok(left) };
         let right = self.sum()?;
         if matches!(self.token, Token::Operator(_)) {
-            return Err(self.error("comparisons do not chain; write `(a < b) * (b < c)`"));
+            return Err(self.error("comparisons do not chain; write `a < b and b < c`"));
         }
         Ok(left.binary(op, right))
     }
@@ -110,26 +129,40 @@ impl Parser<'_> {
             Token::Number(value) => self.advance().map(|_| Fragment::Constant(value)),
             Token::Name => {
                 let name = self.advance()?;
-                if self.token == Token::Open { self.call(name) } else { Ok(self.load(name)) }
+                let written = &self.text[name.clone()];
+                match self.token {
+                    Token::Open if self.calls.contains(&written) => self.binders_call(name),
+                    Token::Open => self.call(name),
+                    _ => Ok(Fragment::Term(self.index_of(written, name), 1.0)),
+                }
             }
             Token::Open => {
                 let open = self.open()?;
-                let inner = self.comparison()?;
+                let inner = self.either()?;
                 self.close(open).map(|_| inner)
             }
             _ => Err(self.missing_value()),
         }
     }
 
-    fn load(&mut self, span: Range<usize>) -> Fragment {
-        let written = &self.text[span.clone()];
+    /// The place of a name in `names`, to which it is added if it is new.
+    fn index_of(&mut self, written: &str, span: Range<usize>) -> usize {
         let known = self.names.iter().position(|name| name.as_str() == written);
-        let index = known.unwrap_or_else(|| {
+        known.unwrap_or_else(|| {
             let place = Place::new(self.text, span);
             self.names.push(FormulaName { text: written.into(), place });
             self.names.len() - 1
-        });
-        Fragment::Term(index, 1.0)
+        })
+    }
+
+    fn binders_call(&mut self, name: Range<usize>) -> Parsed {
+        let written = &self.text[name.clone()];
+        let open = self.open()?;
+        if !matches!(self.token, Token::Close | Token::End) {
+            return Err(self.error(format!("`{written}` takes no arguments")));
+        }
+        let span = name.start..self.close(open)?.end;
+        Ok(Fragment::call(self.index_of(&format!("{written}()"), span)))
     }
 
     fn call(&mut self, name: Range<usize>) -> Parsed {
@@ -138,13 +171,13 @@ impl Parser<'_> {
         let mut arguments = Vec::new();
         let mut decimal_comma = None;
         if self.token != Token::Close {
-            arguments.push(self.comparison()?);
+            arguments.push(self.either()?);
             while self.token == Token::Comma {
                 if decimal_comma.is_none() && self.at_decimal_comma() {
                     decimal_comma = Some(self.span.clone());
                 }
                 self.advance()?;
-                arguments.push(self.comparison()?);
+                arguments.push(self.either()?);
             }
         }
         let end = self.close(open)?.end;
@@ -170,8 +203,11 @@ impl Parser<'_> {
         if let Some(&(_, function)) = FUNCTIONS.iter().find(|(known, _)| *known == written) {
             return Ok(function);
         }
-        let known = FUNCTIONS.map(|(known, _)| known);
-        let message = match nearest(written, known) {
+        let known = [&FUNCTIONS.map(|(known, _)| known), self.calls].concat();
+        let message = match nearest(written, known.iter().copied()) {
+            _ if written == "random" => {
+                "`random()` is only for an effect's triggers and changes".into()
+            }
             Some(near) => format!("unknown function `{written}`; did you mean `{near}`?"),
             None => format!("unknown function `{written}`; there are {}", known.join(", ")),
         };
@@ -203,6 +239,16 @@ impl Parser<'_> {
         }
     }
 
+    /// Consumes the next token if it is this word. Only an operator can follow a value, so `and`
+    /// and `or` are still free as names.
+    fn word(&mut self, word: &str) -> Parsed<bool> {
+        let found = self.text[self.span.clone()] == *word;
+        if found {
+            self.advance()?;
+        }
+        Ok(found)
+    }
+
     /// Consumes the next token and returns its span.
     fn advance(&mut self) -> Parsed<Range<usize>> {
         let (token, span) = token_at(self.text, self.span.end)?;
@@ -227,14 +273,18 @@ impl Parser<'_> {
     }
 
     fn unexpected_after_value(&self) -> FormulaError {
+        let found = &self.text[self.span.clone()];
+        let before = self.text[..self.span.start].trim_end();
+        let last_word = before.rsplit(|c| c != '.' && !unicode_ident::is_xid_continue(c)).next();
         match self.token {
             Token::Comma if self.at_decimal_comma() => self.error(DECIMAL_COMMA),
             Token::Comma => self.error("a `,` can only separate the arguments of a function"),
             Token::Close => self.error("this `)` has no `(`"),
-            _ => {
-                let found = &self.text[self.span.clone()];
-                self.error(format!("expected an operator such as `*` before `{found}`"))
+            _ if last_word == Some("not") => self.error("`not` is a function; write `not(a)`"),
+            _ if ["and", "or"].iter().any(|word| word.eq_ignore_ascii_case(found)) => {
+                self.error(format!("write `{}` in lower case", found.to_ascii_lowercase()))
             }
+            _ => self.error(format!("expected an operator such as `*` before `{found}`")),
         }
     }
 

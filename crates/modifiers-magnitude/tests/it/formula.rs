@@ -91,6 +91,57 @@ fn if_reads_only_the_branch_that_it_takes() {
 }
 
 #[test]
+fn conditions_give_0_or_1_and_bind_below_comparisons() {
+    check(&[
+        ("a and b", 1.0),
+        ("0 or -a", 1.0),
+        ("a > 3 and b > 3", 0.0),
+        ("a > 1 or b > 9 and c > 9", 1.0),
+        ("(a > 1 or b > 9) and c > 9", 0.0),
+        ("not(a) + 2 * not(a - 3)", 2.0),
+        ("10 + if(a and(0), 1, 2)", 12.0),
+    ]);
+}
+
+#[test]
+fn a_condition_passes_on_a_nan_that_it_reaches() {
+    for text in ["ln(-a) and 0", "ln(-a) or 1", "a and 0 / 0", "0 or ln(-a)", "not(ln(-a))"] {
+        assert!(value(text).is_nan(), "{text}");
+    }
+    check(&[("0 and ln(-a)", 0.0), ("a or ln(-a)", 1.0), ("a + (if(ln(-a), 1, 2) > 0)", 3.0)]);
+}
+
+#[test]
+fn the_words_of_conditions_are_still_names() {
+    check(&[("and + or * not", 38.0), ("and and or or not(not)", 1.0), ("2 * random", 6.0)]);
+}
+
+#[test]
+fn calls_are_made_from_left_to_right_and_only_where_reached() {
+    // The calls give 1, 2, 3 and so on, and the name `next` is 10.
+    for (text, expected, calls) in [
+        ("next() + 10 * (next() + 10 * next())", 321.0, 3.0),
+        ("next() * (next() - next ( ) * next)", -28.0, 3.0),
+        ("clamp(next(), 0, next() / 4)", 0.5, 2.0),
+        ("0 * next() + next()", 2.0, 2.0),
+        ("next() or next()", 1.0, 1.0),
+        ("next() > 1 and next()", 0.0, 1.0),
+        ("if(0 / 0, next(), next()) < next()", 0.0, 1.0),
+    ] {
+        let formula = Formula::parse_with_calls(text, &["next"]).unwrap();
+        let code = formula.bind(|name| Ok::<_, ()>(name.is_call())).unwrap();
+        let mut made = 0.0;
+        let value = code.evaluate(|is_call| {
+            made += f64::from(is_call);
+            if is_call { made } else { 10.0 }
+        });
+        assert_eq!((value, made), (expected, calls), "{text}");
+    }
+    let error = Formula::parse_with_calls("next(6)", &["next"]).unwrap_err();
+    assert_eq!(error.message(), "`next` takes no arguments");
+}
+
+#[test]
 fn what_reads_no_name_is_folded_to_a_constant() {
     assert_eq!(compile("max(2, 3) * -(1 + pow(2, 3))").as_constant(), Some(-27.0));
     assert_eq!(compile("if(1 > 2, a, 4)").as_constant(), Some(4.0));
@@ -109,8 +160,18 @@ fn names_are_listed_once_with_their_prefix_and_first_span() {
 
 #[test]
 fn names_may_be_in_any_script_with_combining_marks() {
-    for name in ["力量", "сила", "शक्ति", "พลังโจมตี", "قُوَّة", "e\u{301}nergie", "パワー", "_x2", "min"]
-    {
+    for name in [
+        "力量",
+        "сила",
+        "शक्ति",
+        "พลังโจมตี",
+        "قُوَّة",
+        "e\u{301}nergie",
+        "パワー",
+        "_x2",
+        "min",
+        "a.b.c.d.e",
+    ] {
         let formula = Formula::parse(&format!("2*{name}+1")).unwrap();
         assert_eq!(formula.names().iter().map(FormulaName::as_str).collect::<Vec<_>>(), [name]);
     }

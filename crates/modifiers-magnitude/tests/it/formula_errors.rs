@@ -54,7 +54,10 @@ fn operators_of_other_languages_are_translated() {
         ("a ^ 2", "^", "pow(a, b)"),
         ("a ** 2", "**", "pow(a, b)"),
         ("a = 2", "=", "`==`"),
-        ("a && b", "&", "multiply"),
+        ("a && b", "&", "a > 0 and b > 0"),
+        ("a AND b", "AND", "write `and` in lower case"),
+        ("1 + not a", "a", "write `not(a)`"),
+        ("2 * random()", "random", "triggers and changes"),
         ("a ? 1 : 2", "?", "if(condition, a, b)"),
     ]);
 }
