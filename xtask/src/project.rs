@@ -14,6 +14,8 @@ pub(crate) const UNSAFE_MODULES: &[&str] = &[
     "crates/ecs-core/src/storage/queue.rs",
     "crates/ecs-core/src/storage/resources.rs",
     "crates/ecs-core/src/storage/values.rs",
+    "crates/ecs-query/src/filter.rs",
+    "crates/ecs-query/src/term.rs",
     "crates/ecs-query/src/typed/data/component.rs",
     "crates/ecs-query/src/typed/data/composite.rs",
     "crates/ecs-query/src/typed/data/mod.rs",

@@ -71,7 +71,7 @@ pub use world::{Spawned, World};
 /// The storage's insides, for `ecs-query` and `ecs-schedule` alone.
 ///
 /// Nothing here is public API: it may change in any release, which is why those crates pin this
-/// one's exact version.
+/// one's exact version. It is sound all the same: safe code cannot cause undefined behaviour with it.
 #[doc(hidden)]
 pub mod __private {
     pub use crate::entities::{Handles, Slots};
@@ -82,8 +82,8 @@ pub mod __private {
     pub use crate::snapshot::{Memory, Remember};
     pub use crate::stamps::Event;
     pub use crate::storage::{Column, Cursor, Resources, Since, Storage, Tracker, Values, Writes};
-    pub use crate::type_map::AnyMap;
+    pub use crate::type_map::Caches;
     pub use crate::world::parts::{
-        Parts, caches, identity, is_flushed, restores, skip_ticks, split, storage, storage_mut,
+        Parts, caches, identity, is_flushed, removals, restores, skip_ticks, split, storage,
     };
 }

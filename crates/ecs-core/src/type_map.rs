@@ -76,19 +76,25 @@ fn seat(of: TypeId) -> usize {
     hasher.finish() as usize % SEATS
 }
 
-/// At most one value of each type. The crates above keep their per-world caches in one.
-#[derive(Debug, Default)]
-pub struct AnyMap(TypeMap<Box<dyn Any + Send + Sync>>);
+/// At most one value of each type.
+pub(crate) type AnyMap = TypeMap<Box<dyn Any + Send + Sync>>;
 
-impl AnyMap {
+/// What the crates above keep per world, by type.
+///
+/// A value is reached only by naming its type, and the map itself is never lent. So a value of a
+/// private type stays in the world that it was made for, which `unsafe` code may rely on.
+#[derive(Debug)]
+pub struct Caches<'w>(pub(crate) &'w mut AnyMap);
+
+impl<'w> Caches<'w> {
     /// The `T`, if there is one.
     #[inline]
-    pub fn get_mut<T: Any>(&mut self) -> Option<&mut T> {
+    pub fn get_mut<T: Any>(self) -> Option<&'w mut T> {
         self.0.get_mut(&TypeId::of::<T>())?.downcast_mut()
     }
 
     /// Stores `value`, in place of any other `T`.
-    pub fn insert<T: Any + Send + Sync>(&mut self, value: T) {
+    pub fn insert<T: Any + Send + Sync>(self, value: T) {
         self.0.insert(TypeId::of::<T>(), Box::new(value));
     }
 }

@@ -1,5 +1,7 @@
 //! Terms that choose entities without fetching anything.
 
+#![allow(unsafe_code, reason = "the access check trusts filters to keep queries apart")]
+
 use core::marker::PhantomData;
 
 use ecs_core::__private::{Column, Event, Presence, Since, Storage};
@@ -50,7 +52,8 @@ impl<T> Sealed for With<T> {}
 impl<T: Component> QueryFilter for With<T> {}
 impl<T: Component> StructuralFilter for With<T> {}
 
-impl<T: Component> Term for With<T> {
+// SAFETY: it passes exactly the entities that have a `T`, which is the fact that it states.
+unsafe impl<T: Component> Term for With<T> {
     type View<'w> = &'w Presence;
 
     one_component!(required view => view);
@@ -69,7 +72,8 @@ impl<T> Sealed for Without<T> {}
 impl<T: Component> QueryFilter for Without<T> {}
 impl<T: Component> StructuralFilter for Without<T> {}
 
-impl<T: Component> Term for Without<T> {
+// SAFETY: it passes exactly the entities that have no `T`, which is the fact that it states.
+unsafe impl<T: Component> Term for Without<T> {
     type View<'w> = &'w Presence;
 
     const REQUIRES: bool = false;
@@ -101,7 +105,8 @@ macro_rules! watch {
         impl<T> Sealed for $Filter<T> {}
         impl<T: Component> QueryFilter for $Filter<T> {}
 
-        impl<T: Component> Term for $Filter<T> {
+        // SAFETY: it declares the stamps that it reads, and passes only entities that have a `T`.
+        unsafe impl<T: Component> Term for $Filter<T> {
             type View<'w> = (&'w Column, Since);
 
             const REQUIRES: bool = true;
@@ -148,7 +153,8 @@ macro_rules! tuple {
         impl<$($T: QueryFilter),*> QueryFilter for Or<($($T,)*)> {}
         impl<$($T: StructuralFilter),*> StructuralFilter for Or<($($T,)*)> {}
 
-        impl<$($T: Term),*> Term for Or<($($T,)*)> {
+        // SAFETY: it declares what its elements reach, but none of their facts.
+        unsafe impl<$($T: Term),*> Term for Or<($($T,)*)> {
             type Ids = ($($T::Ids,)*);
             type View<'w> = ($($T::View<'w>,)*);
 

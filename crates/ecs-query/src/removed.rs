@@ -1,7 +1,7 @@
 use alloc::vec::{Drain, Vec};
 use core::marker::PhantomData;
 
-use ecs_core::__private::{Token, storage_mut};
+use ecs_core::__private::{Token, removals};
 use ecs_core::{Component, ComponentId, Entity, World};
 
 use crate::typed::{Derived, Run};
@@ -46,7 +46,7 @@ impl<T: Component> Derived for Removed<'_, T> {
 
     #[inline]
     fn prepare(state: &mut RemovedState, world: &mut World) {
-        state.unread.append(storage_mut(world).column_mut(state.id).inbox(&state.token));
+        state.unread.append(removals(world, state.id, &state.token));
     }
 
     fn pending(state: &mut RemovedState, visit: &mut dyn FnMut(&mut Vec<Entity>)) {

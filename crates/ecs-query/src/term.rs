@@ -1,12 +1,23 @@
 //! What data and filters have in common: each narrows the set of entities, a word at a time.
 
+#![allow(unsafe_code, reason = "fetching trusts what a term says of itself")]
+
 use ecs_core::__private::{Since, Storage};
-use ecs_core::{Component, ComponentId, Tick};
+use ecs_core::{Component, ComponentId, Tick, World};
 
 use crate::access::Access;
 
 /// One part of a query. It is private, which seals every trait built on it.
-pub trait Term {
+///
+/// # Safety
+/// Loops take references to the values of whichever entities a term passes, so:
+/// - `ids` gives the id of each component's own type, and `view` the columns of those ids.
+/// - `declare` names every component that the term reads, writes or watches, and states no fact that
+///   an entity which `mask` passes could break.
+/// - `mask` passes only entities that have every component which the term fetches, and only live
+///   ones if `REQUIRES`.
+/// - Unless `WATCHES`, `mask` gives the same answers for as long as `version` does.
+pub unsafe trait Term {
     /// The ids of its components in one world.
     type Ids: Copy + Send + Sync + 'static;
     /// Its columns.
@@ -41,20 +52,23 @@ pub struct Ticks {
 }
 
 /// A way to find a component's id.
-pub trait Resolve {
+///
+/// # Safety
+/// The id is that of the column of `T` in this world, or of no column.
+pub unsafe trait Resolve {
     fn id<T: Component>(&mut self) -> ComponentId;
 }
 
-/// Creates missing columns, so that the ids stay right.
-impl Resolve for Storage {
+// SAFETY: it creates a missing column, so the id stays right for good.
+unsafe impl Resolve for World {
     #[inline]
     fn id<T: Component>(&mut self) -> ComponentId {
-        self.register::<T>()
+        self.component_id::<T>()
     }
 }
 
-/// Gives ids that are right for as long as the storage is borrowed.
-impl Resolve for &Storage {
+// SAFETY: the id is right for as long as the storage is borrowed.
+unsafe impl Resolve for &Storage {
     #[inline]
     fn id<T: Component>(&mut self) -> ComponentId {
         Storage::id::<T>(self)
@@ -63,8 +77,9 @@ impl Resolve for &Storage {
 
 macro_rules! all_of {
     ($($T:ident $i:tt)*) => {
+        // SAFETY: it declares what its elements do, and passes only what all of them pass.
         #[allow(unused, clippy::unused_unit, reason = "the empty tuple uses nothing")]
-        impl<$($T: Term),*> Term for ($($T,)*) {
+        unsafe impl<$($T: Term),*> Term for ($($T,)*) {
             type Ids = ($($T::Ids,)*);
             type View<'w> = ($($T::View<'w>,)*);
 

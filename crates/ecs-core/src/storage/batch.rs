@@ -11,7 +11,11 @@ use crate::grid::{BLOCK, Bits, bit};
 use crate::{Component, ComponentId};
 
 /// A bundle whose values can be written straight to direct pages.
-pub trait Places: Sized {
+///
+/// # Safety
+/// `starts` returns, for each component, the block's 64 places in a direct page of that component's
+/// own column. `write` initialises one place in each, and `admit` adds exactly those columns' values.
+pub unsafe trait Places: Sized {
     /// The start of one block in each of the bundle's columns.
     type Starts: Copy;
 
@@ -33,8 +37,10 @@ pub trait Places: Sized {
 
 macro_rules! places {
     ($($T:ident $i:tt)*) => {
+        // SAFETY: all three methods go through the same types in the same order, and each start comes
+        // from the column that is registered for its type.
         #[allow(unused, clippy::unused_unit, reason = "the empty tuple uses nothing")]
-        impl<$($T: Component),*> Places for ($($T,)*) {
+        unsafe impl<$($T: Component),*> Places for ($($T,)*) {
             type Starts = ($((ComponentId, NonNull<$T>),)*);
 
             #[inline]

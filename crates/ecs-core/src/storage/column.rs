@@ -138,7 +138,7 @@ impl Column {
     }
 
     /// The entities that lost the component since `reader` last emptied this list.
-    pub fn inbox(&mut self, reader: &Token) -> &mut Vec<Entity> {
+    pub(crate) fn inbox(&mut self, reader: &Token) -> &mut Vec<Entity> {
         self.inboxes.of(reader)
     }
 

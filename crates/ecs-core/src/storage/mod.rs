@@ -67,7 +67,7 @@ impl Storage {
 
     /// The column of an id that [`register`](Self::register) returned.
     #[inline]
-    pub fn column_mut(&mut self, id: ComponentId) -> &mut Column {
+    pub(crate) fn column_mut(&mut self, id: ComponentId) -> &mut Column {
         &mut self.columns[id.index()]
     }
 
@@ -79,7 +79,7 @@ impl Storage {
 
     /// The id of `T`, which gets a column if it has none.
     #[inline(always)]
-    pub fn register<T: Component>(&mut self) -> ComponentId {
+    pub(crate) fn register<T: Component>(&mut self) -> ComponentId {
         #[cold]
         fn add<T: Component>(storage: &mut Storage) -> ComponentId {
             let id = storage.push(Column::of::<T>());

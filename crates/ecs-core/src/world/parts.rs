@@ -1,11 +1,16 @@
-//! A world taken apart, for the crates above.
+//! Access to a world's insides, for the crates above.
+//!
+//! Safe code can call all of this, so none of it lends `&mut` to a part of a world that `unsafe`
+//! code trusts, such as the storage, a column or the map of caches: `mem::swap` could then move that
+//! part to another world.
 
+use alloc::vec::Vec;
 use core::marker::PhantomData;
 
 use crate::removals::Token;
 use crate::storage::{Resources, Storage};
-use crate::type_map::AnyMap;
-use crate::{Commands, Tick, World};
+use crate::type_map::Caches;
+use crate::{Commands, ComponentId, Entity, Tick, World};
 
 /// The pieces of an exclusively borrowed world that a system's parameters share out.
 #[derive(Debug)]
@@ -21,10 +26,10 @@ pub struct Parts<'w> {
 
 /// Takes a world apart, and gives its caches beside.
 #[inline(always)]
-pub fn split(world: &mut World) -> (Parts<'_>, &mut AnyMap) {
+pub fn split(world: &mut World) -> (Parts<'_>, Caches<'_>) {
     let World { storage, allocator, kinds, resources, queue, caches, .. } = world;
     let commands = Some(Commands { slots: &storage.slots, allocator, kinds, queue });
-    (Parts { storage, resources, commands, one_thread: PhantomData }, caches)
+    (Parts { storage, resources, commands, one_thread: PhantomData }, Caches(caches))
 }
 
 /// A world's storage.
@@ -33,16 +38,19 @@ pub fn storage(world: &World) -> &Storage {
     &world.storage
 }
 
-/// A world's storage, mutably.
-#[inline(always)]
-pub fn storage_mut(world: &mut World) -> &mut Storage {
-    &mut world.storage
+/// The entities that lost the component `id` since `reader` last emptied this list.
+///
+/// # Panics
+/// If the world has no such component.
+#[inline]
+pub fn removals<'w>(world: &'w mut World, id: ComponentId, reader: &Token) -> &'w mut Vec<Entity> {
+    world.storage.column_mut(id).inbox(reader)
 }
 
 /// What the crates above keep per world. No snapshot covers it.
 #[inline(always)]
-pub fn caches(world: &mut World) -> &mut AnyMap {
-    &mut world.caches
+pub fn caches(world: &mut World) -> Caches<'_> {
+    Caches(&mut world.caches)
 }
 
 /// Whether a flush would have nothing to do or report.

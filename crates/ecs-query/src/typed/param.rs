@@ -3,10 +3,11 @@
 #![allow(unsafe_code, reason = "parameters share out one borrow of a world")]
 
 use alloc::vec::Vec;
+use core::any::type_name;
 use core::ops::{Deref, DerefMut};
 use core::time::Duration;
 
-use ecs_core::__private::{Parts, Since};
+use ecs_core::__private::{Parts, Since, Token, identity};
 use ecs_core::{Commands, Component, Entity, MissingResource, Tick, World};
 
 use crate::access::Access;
@@ -41,7 +42,13 @@ pub trait Param: Sealed {
 pub trait StatelessParam: Param {}
 
 /// What a parameter does before it is fetched.
-pub trait Sealed {
+///
+/// # Safety
+/// This also binds the type's [`Param`], which cannot be implemented without it.
+/// - `declare` names everything in the world that `fetch` reaches.
+/// - `init` and `prepare` leave the world that they were given in its place, or panic, and the state
+///   is that world's.
+pub unsafe trait Sealed {
     /// What it keeps between runs on one world.
     type State: Send + Sync + 'static;
 
@@ -122,7 +129,8 @@ macro_rules! resource {
     (@impl $Type:ty, $Item:ty, $write:literal, $resources:ident => $get:expr) => {
         impl<T: Component> StatelessParam for $Type {}
 
-        impl<T: Component> Sealed for $Type {
+        // SAFETY: it declares the one resource that it fetches, and has no state.
+        unsafe impl<T: Component> Sealed for $Type {
             type State = ();
 
             fn declare(access: &mut Access) {
@@ -156,7 +164,8 @@ resource!(ResMut, write: true, resources => {
 
 impl StatelessParam for Commands<'_> {}
 
-impl Sealed for Commands<'_> {
+// SAFETY: it declares the queue, and has no state.
+unsafe impl Sealed for Commands<'_> {
     type State = ();
 
     fn declare(access: &mut Access) {
@@ -180,6 +189,9 @@ impl Param for Commands<'_> {
 }
 
 /// A parameter made by safe code out of another.
+///
+/// No `unsafe` block relies on an implementation. One whose `init` or `prepare` puts another world in
+/// the place of the one that it was given causes a panic.
 pub trait Derived {
     /// What it borrows from the world.
     type Base: Param;
@@ -205,20 +217,32 @@ pub trait Derived {
     ) -> Self::Item<'w>;
 }
 
-impl<T: Derived> Sealed for T {
-    type State = (T::State, <T::Base as Sealed>::State);
+/// Stops a derived parameter that has replaced its world, before anything is fetched with the
+/// component ids of the old one.
+#[inline]
+fn assert_same_world<T>(expected: &Token, world: &World) {
+    assert!(expected == identity(world), "`{}` replaced the world", type_name::<T>());
+}
+
+// SAFETY: it reaches the world only through its base, and checks the world after each call to `T`.
+unsafe impl<T: Derived> Sealed for T {
+    type State = (T::State, <T::Base as Sealed>::State, Token);
 
     fn declare(access: &mut Access) {
         T::Base::declare(access);
     }
 
     fn init(world: &mut World, reader: &str) -> Self::State {
-        (<T as Derived>::init(world, reader), T::Base::init(world, reader))
+        let token = identity(world).clone();
+        let state = <T as Derived>::init(world, reader);
+        assert_same_world::<T>(&token, world);
+        (state, T::Base::init(world, reader), token)
     }
 
     #[inline(always)]
     fn prepare(state: &mut Self::State, world: &mut World) {
         <T as Derived>::prepare(&mut state.0, world);
+        assert_same_world::<T>(&state.2, world);
         T::Base::prepare(&mut state.1, world);
     }
 
@@ -248,8 +272,9 @@ macro_rules! tuple {
     ($($T:ident $i:tt)*) => {
         impl<$($T: StatelessParam),*> StatelessParam for ($($T,)*) {}
 
+        // SAFETY: each method asks every element, and does nothing else.
         #[allow(unused, clippy::unused_unit, reason = "the empty tuple uses nothing")]
-        impl<$($T: Sealed),*> Sealed for ($($T,)*) {
+        unsafe impl<$($T: Sealed),*> Sealed for ($($T,)*) {
             type State = ($($T::State,)*);
 
             fn declare(access: &mut Access) {

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::any::type_name;
 use core::fmt;
 
-use ecs_core::__private::{BLOCK, Parts, Slots, bit, storage_mut};
+use ecs_core::__private::{BLOCK, Parts, Slots, bit};
 use ecs_core::{Entity, EntityError, MissingResource, World};
 
 use super::param::{Run, Sealed};
@@ -255,7 +255,8 @@ pub struct QueryState<I, S> {
     tasks: Vec<Task<S>>,
 }
 
-impl<D: QueryData, F: QueryFilter> Sealed for Query<'_, D, F> {
+// SAFETY: it declares all that `D` and `F` reach, and its ids are those of the world given.
+unsafe impl<D: QueryData, F: QueryFilter> Sealed for Query<'_, D, F> {
     type State = QueryState<(D::Ids, F::Ids), D::Skipped>;
 
     fn declare(access: &mut Access) {
@@ -264,11 +265,7 @@ impl<D: QueryData, F: QueryFilter> Sealed for Query<'_, D, F> {
     }
 
     fn init(world: &mut World, _: &str) -> Self::State {
-        QueryState {
-            ids: <(D, F)>::ids(storage_mut(world)),
-            plan: Plan::default(),
-            tasks: Vec::new(),
-        }
+        QueryState { ids: <(D, F)>::ids(world), plan: Plan::default(), tasks: Vec::new() }
     }
 }
 

@@ -138,7 +138,8 @@ impl Sealed for World {
     }
 }
 
-/// The state of parameters that have passed the access check.
+/// The state of parameters that have passed the access check. It is private, so nothing else can
+/// take it from the caches of the world that it was made for.
 struct Cached<P: StatelessParam>(P::State);
 
 #[inline]

@@ -2,6 +2,7 @@
 
 mod changes;
 mod conflicts;
+mod hidden;
 mod matchers;
 mod queries;
 mod removals;

@@ -12,7 +12,8 @@ use super::{Fetch, QueryData, ReadOnly, ReadOnlyData, reads_only};
 use crate::access::{Access, Mode};
 use crate::term::{Term, Ticks, one_component};
 
-impl<T: Component> Term for &T {
+// SAFETY: it declares the read, and passes exactly the entities in the column of `T`.
+unsafe impl<T: Component> Term for &T {
     /// Not the column, so that it can be shared with other threads.
     type View<'w> = (&'w Presence, &'w Values);
 
@@ -29,7 +30,8 @@ impl<T: Component> Term for &T {
     }
 }
 
-impl<T: Component> Fetch for &T {
+// SAFETY: it reads only its entity's own value, and its view cannot reach the stamps.
+unsafe impl<T: Component> Fetch for &T {
     type Cursor<'w> = Cursor<T>;
     type Lane<'w> = &'w [T; BLOCK];
 
@@ -63,7 +65,8 @@ impl<T: Component> Fetch for &T {
     }
 }
 
-impl<T> ReadOnly for &T {}
+// SAFETY: its items are shared references.
+unsafe impl<T> ReadOnly for &T {}
 impl<T: Component> ReadOnlyData for &T {}
 
 impl<T: Component> QueryData for &T {
@@ -87,7 +90,8 @@ impl<T: Component> QueryData for &T {
     }
 }
 
-impl<T: Component> Term for &mut T {
+// SAFETY: it declares the write, and passes exactly the entities in the column of `T`.
+unsafe impl<T: Component> Term for &mut T {
     type View<'w> = (&'w Column, Tick);
 
     one_component!(required view => view.0.presence());
@@ -102,7 +106,8 @@ impl<T: Component> Term for &mut T {
     }
 }
 
-impl<T: Component> Fetch for &mut T {
+// SAFETY: it finds values as `&T` does, and its guards report only to the word that they are given.
+unsafe impl<T: Component> Fetch for &mut T {
     type Cursor<'w> = Cursor<T>;
     type Lane<'w> = &'w mut [T; BLOCK];
     type Tallies<'a> = &'a Writes;

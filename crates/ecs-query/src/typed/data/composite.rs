@@ -50,7 +50,8 @@ macro_rules! passes_all {
     };
 }
 
-impl Term for Entity {
+// SAFETY: it has no component, and passes every entity.
+unsafe impl Term for Entity {
     type Ids = ();
     type View<'w> = &'w Slots;
 
@@ -66,7 +67,8 @@ impl Term for Entity {
     }
 }
 
-impl Fetch for Entity {
+// SAFETY: it reaches no value and no stamp.
+unsafe impl Fetch for Entity {
     type Cursor<'w> = Handles<'w>;
 
     reads_only!();
@@ -84,7 +86,8 @@ impl Fetch for Entity {
     }
 }
 
-impl ReadOnly for Entity {}
+// SAFETY: its items borrow nothing.
+unsafe impl ReadOnly for Entity {}
 impl ReadOnlyData for Entity {}
 
 impl QueryData for Entity {
@@ -107,7 +110,8 @@ impl QueryData for Entity {
     }
 }
 
-impl<D: Term> Term for Option<D> {
+// SAFETY: it declares what `D` reaches, but none of its facts, and needs no component.
+unsafe impl<D: Term> Term for Option<D> {
     type Ids = D::Ids;
     type View<'w> = D::View<'w>;
 
@@ -128,7 +132,8 @@ impl<D: Term> Term for Option<D> {
     }
 }
 
-impl<D: Fetch> Fetch for Option<D> {
+// SAFETY: it fetches `D`, and only for the entities that `D` passes.
+unsafe impl<D: Fetch> Fetch for Option<D> {
     /// The entities that match `D`, and its cursor unless there are none.
     type Cursor<'w> = (u64, Option<D::Cursor<'w>>);
     type Tallies<'a> = Option<D::Tallies<'a>>;
@@ -172,7 +177,8 @@ impl<D: Fetch> Fetch for Option<D> {
     }
 }
 
-impl<D: ReadOnly> ReadOnly for Option<D> {}
+// SAFETY: it does no more than `D`.
+unsafe impl<D: ReadOnly> ReadOnly for Option<D> {}
 impl<D: ReadOnlyData> ReadOnlyData for Option<D> {}
 
 impl<D: QueryData> QueryData for Option<D> {
@@ -199,8 +205,9 @@ impl<D: QueryData> QueryData for Option<D> {
 
 macro_rules! tuple {
     ($($T:ident $i:tt)*) => {
+        // SAFETY: each method asks every element, and does nothing else.
         #[allow(unused, clippy::unused_unit, reason = "the empty tuple uses nothing")]
-        impl<$($T: Fetch),*> Fetch for ($($T,)*) {
+        unsafe impl<$($T: Fetch),*> Fetch for ($($T,)*) {
             type Cursor<'w> = ($($T::Cursor<'w>,)*);
             type Lane<'w> = ($($T::Lane<'w>,)*);
             type Tallies<'a> = ($($T::Tallies<'a>,)*);
@@ -257,7 +264,8 @@ macro_rules! tuple {
             }
         }
 
-        impl<$($T: ReadOnly),*> ReadOnly for ($($T,)*) {}
+        // SAFETY: it does no more than its elements.
+        unsafe impl<$($T: ReadOnly),*> ReadOnly for ($($T,)*) {}
         impl<$($T: ReadOnlyData),*> ReadOnlyData for ($($T,)*) {}
 
         #[allow(unused, clippy::unused_unit, reason = "the empty tuple uses nothing")]

@@ -54,10 +54,22 @@ pub trait ReadOnlyData: QueryData + ReadOnly {}
 
 /// Seals [`ReadOnlyData`]. `QueryData` alone would not: any crate may implement a trait for
 /// `&mut` of a type of its own.
-pub trait ReadOnly {}
+///
+/// # Safety
+/// The term's items only read, and fetching them touches no change stamp.
+pub unsafe trait ReadOnly {}
 
 /// How loops reach a term's values.
-pub trait Fetch: Term {
+///
+/// # Safety
+/// This also binds the type's [`QueryData`] and [`SliceData`](crate::SliceData), which cannot be
+/// implemented without it.
+/// - An item, lane or slice reaches only the values of its own entities, in the ways that
+///   [`Term::declare`] names. `share` views the same columns.
+/// - `missing` returns `None` only for an entity that [`Term::mask`] passes.
+/// - `is_direct` and `page_is_direct` are true only if they are of every column.
+/// - Only `tallies`, `mark` and `sweep` touch change stamps, so the rest may run on any thread.
+pub unsafe trait Fetch: Term {
     /// Where one block's values lie.
     type Cursor<'w>: Copy;
     /// References to the whole of a block.
