@@ -7,7 +7,9 @@ pub(crate) const UNSAFE_MODULES: &[&str] = &[
     "crates/ecs-core/src/storage/arena.rs",
     "crates/ecs-core/src/storage/batch.rs",
     "crates/ecs-core/src/storage/column.rs",
+    "crates/ecs-core/src/storage/exclusive.rs",
     "crates/ecs-core/src/storage/fields.rs",
+    "crates/ecs-core/src/storage/history.rs",
     "crates/ecs-core/src/storage/mod.rs",
     "crates/ecs-core/src/storage/mirror.rs",
     "crates/ecs-core/src/storage/packed.rs",
@@ -32,6 +34,7 @@ pub(crate) const UNSAFE_MODULES: &[&str] = &[
     "benches/peers/flecs/src/get.rs",
     "benches/peers/flecs/src/heap.rs",
     "benches/peers/runner/src/heap.rs",
+    "benches/peers/workloads/src/lib.rs",
     "xtask/determinism/src/lib.rs",
 ];
 

@@ -1,4 +1,6 @@
-//! Ticks per entity, for the blocks of a column whose values are of mixed ages.
+//! Tables of ticks per entity, for the blocks whose values are of too many ages for one
+//! [stamp](crate::stamps). A tick is kept as two 32-bit halves, and the high halves exist only once a
+//! world has counted that far.
 
 use alloc::vec::Vec;
 use core::num::NonZeroU32;
@@ -47,7 +49,7 @@ impl Ages {
         self.spare.push(table);
     }
 
-    /// Records that `event` befell `entities` at `tick`, which is no earlier than their last.
+    /// Records that `entities` were changed (or added) at `tick`, which is no earlier than before.
     #[inline(always)]
     pub(crate) fn set(&mut self, table: Table, event: usize, entities: u64, tick: Tick) {
         let (low, high) = halves(tick);
@@ -60,11 +62,11 @@ impl Ages {
         }
     }
 
-    /// Those of `among` that `event` befell after `since`.
+    /// Filters `candidates` to the entities that were changed (or added) after `since`.
     #[inline(never)]
-    pub(crate) fn after(&self, table: Table, event: usize, among: u64, since: Tick) -> u64 {
+    pub(crate) fn after(&self, table: Table, event: usize, candidates: u64, since: Tick) -> u64 {
         let (lows, highs) = (&self.low[table.index()], self.high.get(table.index()));
-        Bits(among).fold(0, |mask, at| {
+        Bits(candidates).fold(0, |mask, at| {
             let high = highs.map_or(0, |highs| highs[at][event]);
             let tick = u64::from(high) << 32 | u64::from(lows[at][event]);
             mask | u64::from(tick > since.get()) << at

@@ -17,14 +17,15 @@ pub struct Commands<'w> {
 
 impl Commands<'_> {
     /// Spawns an entity. The handle can be stored and used in later commands at once, and is alive
-    /// from the flush on.
+    /// from the flush on. A bundle with two [exclusive](World::exclusive) components is skipped and
+    /// reported there.
     ///
     /// # Panics
     /// If the bundle has one type twice.
     #[inline]
     pub fn spawn<B: Bundle>(&mut self, bundle: B) -> Entity {
         let index = self.allocator.take_one(self.kinds.of::<B>());
-        self.queue.push(move |world| world.spawn_at(index, bundle));
+        self.try_run(move |world| world.spawn_reserved(index, bundle));
         self.slots.entity(index)
     }
 

@@ -1,3 +1,5 @@
+//! What a component is, and the ids by which a world names its components at run time.
+
 use core::fmt;
 
 use fixedbitset::FixedBitSet;

@@ -3,8 +3,6 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::any::type_name;
 
-use crate::entities::Slots;
-use crate::storage::Column;
 use crate::{ComponentId, Entity};
 
 /// Why an entity, or one of its components, could not be reached.
@@ -47,20 +45,18 @@ pub enum EntityError {
         /// The id.
         id: ComponentId,
     },
+    /// A bundle has two components of one [exclusive](crate::World::exclusive) set.
+    #[error("entity {entity} cannot have both `{}`, which are exclusive", components.join("` and `"))]
+    #[non_exhaustive]
+    Exclusive {
+        /// The entity.
+        entity: Entity,
+        /// The names of the two.
+        components: Vec<&'static str>,
+    },
 }
 
 impl EntityError {
-    /// Why `entity` has no value in `column`.
-    #[cold]
-    pub(crate) fn unreachable(slots: &Slots, column: &Column, entity: Entity) -> Self {
-        let component = column.name.clone();
-        if slots.contains(entity) {
-            Self::Missing { entity, component }
-        } else {
-            Self::Dead { entity, component: Some(component) }
-        }
-    }
-
     #[inline]
     pub(crate) fn dead<T>(entity: Entity) -> Self {
         Self::Dead { entity, component: Some(type_name::<T>().into()) }
@@ -78,6 +74,26 @@ impl core::fmt::Display for Wanted<'_> {
     fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
         self.0.map_or(Ok(()), |name| write!(f, ", so `{name}` cannot be reached"))
     }
+}
+
+/// Why a set of components could not be declared [exclusive](crate::World::exclusive).
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ExclusiveError {
+    /// An entity has, or once had, one of the components.
+    #[error(
+        "`{component}` has been in use already; declare its exclusive set before any entity gets it"
+    )]
+    TooLate {
+        /// The component's type.
+        component: &'static str,
+    },
+    /// One of the components is in a different set.
+    #[error("`{component}` is in another exclusive set already, and can be in only one")]
+    Overlap {
+        /// The component's type.
+        component: &'static str,
+    },
 }
 
 /// The world has no resource of the type asked for.

@@ -97,7 +97,7 @@ impl World {
     pub fn insert_defined(&mut self, entity: Entity, id: ComponentId) -> Result<(), EntityError> {
         let column = self.definition(id).ok_or(EntityError::Undefined { id })?;
         if !self.contains(entity) {
-            return Err(EntityError::unreachable(&self.storage.slots, column, entity));
+            return Err(column.unreachable(&self.storage.slots, entity));
         }
         self.storage.put_zeros(entity.slot(), id);
         Ok(())

@@ -1,4 +1,6 @@
-//! How entity indices are grouped: 64 to a block, 16 blocks to a page, 64 blocks to a region.
+//! How entity indices are grouped, and helpers for the bitsets over them.
+//!
+//! A *block* is 64 entities, a *page* is 16 blocks, and a *region* is 64 blocks.
 
 /// Entities in a block: one word of a bitset, and one change stamp.
 pub const BLOCK: usize = 64;

@@ -1,15 +1,16 @@
+//! The write guard, and the bits in which it reports that it was written through.
+
+use core::cell::Cell;
 use core::fmt;
 use core::ops::{Deref, DerefMut};
-
-use crate::storage::Tracker;
 
 /// Write access to a component. It marks the component as changed only when written through.
 ///
 /// A guard stays on the thread that made it; [`into_inner`](Self::into_inner) gives a plain
 /// reference that can be sent.
 pub struct Mut<'a, T: ?Sized> {
-    pub(crate) value: &'a mut T,
-    pub(crate) tracker: Tracker<'a>,
+    value: &'a mut T,
+    tracker: Tracker<'a>,
 }
 
 impl<'a, T: ?Sized> Mut<'a, T> {
@@ -74,5 +75,47 @@ impl<T: fmt::Debug + ?Sized> fmt::Debug for Mut<'_, T> {
 impl<T: fmt::Display + ?Sized> fmt::Display for Mut<'_, T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.value.fmt(f)
+    }
+}
+
+/// What the guards on one block have reported, a bit per entity.
+#[derive(Debug, Default)]
+pub struct Writes {
+    /// The values that count as changed.
+    pub marked: Cell<u64>,
+    /// The values reached through [`Mut::unmarked`], which checkpoints copy but change filters miss.
+    pub unmarked: Cell<u64>,
+}
+
+/// Where a write guard reports that it was written through: one bit of a word.
+///
+/// Reporting is this small so that a closure that writes is still inlined into its loop.
+#[derive(Clone, Copy, Debug)]
+pub struct Tracker<'a> {
+    writes: &'a Writes,
+    bit: u64,
+}
+
+impl<'a> Tracker<'a> {
+    /// Reports by setting `bit` in `writes`.
+    #[inline(always)]
+    pub fn new(writes: &'a Writes, bit: u64) -> Self {
+        Self { writes, bit }
+    }
+
+    /// A guard on `value` that reports here.
+    #[inline(always)]
+    pub fn guard<T: ?Sized>(self, value: &'a mut T) -> Mut<'a, T> {
+        Mut { value, tracker: self }
+    }
+
+    #[inline(always)]
+    pub(crate) fn mark(self) {
+        self.writes.marked.update(|marked| marked | self.bit);
+    }
+
+    #[inline(always)]
+    fn touch(self) {
+        self.writes.unmarked.update(|unmarked| unmarked | self.bit);
     }
 }

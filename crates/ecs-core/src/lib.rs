@@ -54,7 +54,7 @@ pub use bundle::Bundle;
 pub use commands::Commands;
 pub use component::{Component, ComponentId, ComponentMask};
 pub use entity::Entity;
-pub use error::{EntityError, FieldError, MissingResource};
+pub use error::{EntityError, ExclusiveError, FieldError, MissingResource};
 pub use fields::FieldId;
 pub use guard::Mut;
 pub use labels::{EntityTag, Name};
@@ -77,11 +77,12 @@ pub mod __private {
     pub use crate::entities::{Handles, Slots};
     pub use crate::events::{Events, Place, end_frame};
     pub use crate::grid::*;
+    pub use crate::guard::{Tracker, Writes};
     pub use crate::presence::Presence;
     pub use crate::removals::Token;
     pub use crate::snapshot::{Memory, Remember};
     pub use crate::stamps::Event;
-    pub use crate::storage::{Column, Cursor, Resources, Since, Storage, Tracker, Values, Writes};
+    pub use crate::storage::{Column, Cursor, Resources, Since, Storage, Values};
     pub use crate::type_map::Caches;
     pub use crate::world::parts::{
         Parts, caches, identity, is_flushed, removals, restores, skip_ticks, split, storage,

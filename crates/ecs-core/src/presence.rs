@@ -1,4 +1,7 @@
-//! The two-level bitset that says which entities have a component.
+//! The bitset that says which entities have a component, or are alive.
+//!
+//! It has a word per block of 64 entities, and a summary word per region of 64 blocks, so a query
+//! skips empty stretches. Its version counters let cached queries find what changed without a scan.
 
 use alloc::vec::Vec;
 

@@ -1,11 +1,13 @@
-//! When each value of a column was added and last changed.
+//! Change stamps: the tick at which each value of a column was added, and last changed.
 //!
-//! A block keeps its newest tick with a mask of the entities written then. Everything older shares
-//! one more tick, until a third age appears and the block gets a tick per entity. So the answer is
-//! exact for any tick, a bulk write costs one stamp a block, and a reader that keeps up reads only
-//! masks.
+//! Storing two ticks per value would make every bulk write touch them all. Instead, a block of 64
+//! entities has one [`Stamp`]: its newest tick, a mask of the entities written at that tick, and one
+//! older tick for all the others. Only when the others differ in age does the block get a table of
+//! ticks per entity, in [`Ages`]. So the answer is exact for any tick, a bulk write costs one stamp a
+//! block, and a reader that runs every frame mostly reads masks. A [`Summary`] per region lets it skip
+//! the blocks that nothing has touched.
 //!
-//! Write guards do not stamp. They set bits in their block's [`Tally`], which becomes one stamp
+//! Write guards do not stamp. They set bits in their block's [`Tally`], which is turned into a stamp
 //! when the block is next written in a later tick.
 
 use alloc::vec::Vec;
@@ -14,7 +16,7 @@ use core::cell::Cell;
 use crate::Tick;
 use crate::ages::{Ages, Table};
 use crate::grid::{PAGE_BLOCKS, REGION_BLOCKS, bit, lengthen};
-use crate::storage::Writes;
+use crate::guard::Writes;
 
 const REGION_PAGES: usize = REGION_BLOCKS / PAGE_BLOCKS;
 
@@ -40,9 +42,9 @@ pub(crate) struct Stamps {
 #[derive(Debug, Default)]
 struct Stamp {
     tick: Tick,
-    /// Per event, the entities that it befell at `tick`.
+    /// The entities that were changed, and those that were added, at `tick`.
     masks: [u64; 2],
-    /// How long before `tick` everything not in `masks` happened; with `ages`, at least that long.
+    /// How many ticks earlier the other entities were written. With `ages`, the least such gap.
     gap: u32,
     ages: Option<Table>,
 }
@@ -58,7 +60,7 @@ struct Tally {
 #[derive(Clone, Copy, Debug, Default)]
 struct Region {
     summaries: [Summary; 2],
-    /// Per page, when all of it was last written at once, which spares its blocks' stamps.
+    /// Per page, when all of it was last written at once. Such a write stamps none of its blocks.
     swept: [Tick; REGION_PAGES],
 }
 
@@ -81,6 +83,11 @@ impl Summary {
 }
 
 impl Stamps {
+    /// The number of blocks that it covers.
+    pub(crate) fn len(&self) -> usize {
+        self.blocks.len()
+    }
+
     pub(crate) fn grow(&mut self, blocks: usize) {
         lengthen(&mut self.blocks, blocks, Stamp::default);
         if !self.tallies.is_empty() {
@@ -89,7 +96,8 @@ impl Stamps {
         lengthen(&mut self.regions, blocks.div_ceil(REGION_BLOCKS), Region::default);
     }
 
-    /// Records that `event` befell the entities `bits` of `block`, of which `present` have a value.
+    /// Stamps the entities `bits` of `block` as added (or changed) at `now`. The ticks of the other
+    /// entities in `present` are kept.
     #[inline(always)]
     pub(crate) fn mark(&mut self, event: Event, block: usize, bits: u64, present: u64, now: Tick) {
         let added = if event == Event::Added { bits } else { 0 };
@@ -157,6 +165,18 @@ impl Stamps {
         }
     }
 
+    /// Frees the per-entity ticks of the blocks that `is_used` rejects, and all spare tables.
+    pub(crate) fn shrink(&mut self, is_used: impl Fn(usize) -> bool) {
+        let old = core::mem::take(&mut self.ages);
+        for (block, stamp) in self.blocks.iter_mut().enumerate() {
+            stamp.ages = stamp.ages.filter(|_| is_used(block)).map(|from| {
+                let table = self.ages.take(Tick::ZERO);
+                self.ages.copy(table, &old, from);
+                table
+            });
+        }
+    }
+
     /// At least those blocks of `region` in which `event` happened after `since`.
     #[inline]
     pub(crate) fn blocks(&self, event: Event, region: usize, since: Tick) -> u64 {
@@ -167,26 +187,30 @@ impl Stamps {
         }
     }
 
-    /// Exactly those of `among`, which all have a value, that `event` befell after `since`.
+    /// Filters `candidates`, which all have a value, to those added (or changed) after `since`.
     #[inline(always)]
-    pub(crate) fn mask(&self, event: Event, block: usize, among: u64, since: Tick) -> u64 {
+    pub(crate) fn mask(&self, event: Event, block: usize, candidates: u64, since: Tick) -> u64 {
         let Some(stamp) = self.blocks.get(block) else { return 0 };
         let region = &self.regions[block / REGION_BLOCKS];
         if event == Event::Changed && region.swept[block / PAGE_BLOCKS % REGION_PAGES] > since {
-            return among;
+            return candidates;
         }
-        let mut newest = if stamp.tick > since { stamp.masks[event as usize] & among } else { 0 };
+        let mut newest =
+            if stamp.tick > since { stamp.masks[event as usize] & candidates } else { 0 };
         if event == Event::Changed
             && let Some(tally) = self.tallies.get(block)
         {
-            newest |= if tally.tick.get() > since { tally.writes.marked.get() & among } else { 0 };
+            newest |=
+                if tally.tick.get() > since { tally.writes.marked.get() & candidates } else { 0 };
         }
         if stamp.before() <= since {
             return newest;
         }
         match stamp.ages {
-            Some(table) => newest | self.ages.after(table, event as usize, among & !newest, since),
-            None => among,
+            Some(table) => {
+                newest | self.ages.after(table, event as usize, candidates & !newest, since)
+            }
+            None => candidates,
         }
     }
 }
@@ -234,7 +258,8 @@ impl Stamp {
         Tick::new(self.tick.get() - u64::from(self.gap))
     }
 
-    /// Starts a new tick, in which at least the entities `changed` and `added` are about to be.
+    /// Moves the stamp on to the tick `now`, keeping the ticks of the entities in `present`. Those in
+    /// `changed` and `added` are about to be stamped, so their old ticks need not be kept.
     #[inline(always)]
     fn begin(&mut self, changed: u64, added: u64, present: u64, now: Tick, ages: &mut Ages) {
         let kept = [self.masks[0] & present & !changed, self.masks[1] & present & !added];

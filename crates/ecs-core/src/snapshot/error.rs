@@ -51,6 +51,17 @@ pub enum SnapshotError {
     /// The checkpoint is empty, is of another world, or was captured with other registrations.
     #[error("the checkpoint was not captured from this world with this registry")]
     Foreign,
+    /// Of an [exclusive](crate::World::exclusive) set, one component is registered and another is
+    /// ignored. A restore could then not keep the ignored one.
+    #[error(
+        "`{kept}` and `{ignored}` are exclusive, so register both for snapshots, or ignore both"
+    )]
+    PartlyIgnored {
+        /// The type that is registered.
+        kept: &'static str,
+        /// The type that is ignored.
+        ignored: &'static str,
+    },
     /// The ring has no checkpoint of the frame.
     #[error("frame {frame} was never captured, or has left the ring")]
     NoFrame {

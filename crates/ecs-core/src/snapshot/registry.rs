@@ -176,6 +176,15 @@ impl SnapshotRegistry {
                 return Err(SnapshotError::Unregistered { part: StatePart::Component, type_name });
             }
         }
+        for set in world.storage.exclusive_sets() {
+            let find = |copied| {
+                set.iter()
+                    .find(|(id, _)| self.components.get(id).map(Option::is_some) == Some(copied))
+            };
+            if let (Some(&(_, kept)), Some(&(_, ignored))) = (find(true), find(false)) {
+                return Err(SnapshotError::PartlyIgnored { kept, ignored });
+            }
+        }
         let unknown = world.resources.types().filter(|(id, _)| !self.resources.contains_key(id));
         let Some(name) = unknown.map(|(_, name)| name).min() else { return Ok(()) };
         let events = type_name::<Events<()>>().trim_end_matches("()>");

@@ -1,4 +1,5 @@
-//! Spawning a block of entities at a time.
+//! Batch spawning. It fills a block of up to 64 entities at a time: their values are written straight
+//! to the columns' pages, and then each column's bitset and stamp are updated once.
 
 #![allow(unsafe_code, reason = "it writes values straight to their pages")]
 
@@ -89,6 +90,8 @@ impl Batch<'_> {
         let coming = rest.size_hint().0.saturating_add(1);
         let (block, free) = self.allocator.find(self.kind, coming);
         let at = free.trailing_zeros() as usize;
+        // Two of an exclusive set would be written to one place.
+        assert!(self.storage.rivals(B::types().as_ref()).is_none());
         let Some(starts) = B::starts(self.storage, block, coming) else {
             self.occupy(block, bit(at));
             first.put(self.storage, block * BLOCK + at);

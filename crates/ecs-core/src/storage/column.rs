@@ -1,4 +1,8 @@
-//! One component: who has it, its values, and when they changed.
+//! A column stores one component: a bitset of the entities that have it, their values, and the
+//! history of when each was added and written.
+//!
+//! It does not know its type, so the methods that reach a value are `unsafe`, and
+//! [`Storage`](super::Storage) calls them with the type that the column was registered for.
 
 #![allow(unsafe_code, reason = "it holds values whose type only its callers know")]
 
@@ -7,50 +11,35 @@ use alloc::borrow::Cow;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::any::{TypeId, type_name};
-use core::cell::UnsafeCell;
 use core::mem::needs_drop;
 use core::ptr::NonNull;
 
+use super::arena::Arena;
+use super::history::{History, Shared, Since};
 use super::values::Values;
-use super::{Tracker, Writes};
+use crate::entities::Slots;
 use crate::grid::{BLOCK, PAGE, PAGE_BLOCKS, bit};
+use crate::guard::{Tracker, Writes};
 use crate::presence::Presence;
 use crate::removals::{Inboxes, Token};
-use crate::stamps::{Event, Stamps};
-use crate::{Component, Entity, Tick};
-
-/// How far a reader has read.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Since {
-    /// It has seen the writes up to this tick.
-    pub writes: Tick,
-    /// It has seen what restores undid up to this tick. Only a reader that was itself restored is
-    /// further here than in `writes`.
-    pub restores: Tick,
-}
-
-impl From<Tick> for Since {
-    #[inline]
-    fn from(tick: Tick) -> Self {
-        Self { writes: tick, restores: tick }
-    }
-}
+use crate::stamps::Event;
+use crate::{Component, Entity, EntityError, Tick};
 
 /// The storage of one component.
 ///
-/// `presence`, `values`, each field and `stamps` always cover the same pages, and a value is
-/// initialised exactly when its entity is in `presence`.
+/// `presence`, `values` and each field always cover the same pages, and `history` at least those. A
+/// value is initialised exactly when its entity is in `presence`.
 #[derive(Debug)]
 pub struct Column {
     pub(super) presence: Presence,
     pub(super) values: Values,
-    /// Written through `&self` by queries. It makes the column `!Sync`, and with it every query
-    /// and guard that can touch stamps, so they all stay on the thread that holds `&mut World`.
-    pub(super) stamps: UnsafeCell<Stamps>,
-    /// What restores changed, apart from `stamps`, which a restore puts back as they were.
-    pub(super) restored: Option<Stamps>,
-    /// What guards reached without marking it, as far as a checkpoint has collected that.
-    pub(super) unmarked: Stamps,
+    /// Written through `&self` by queries.
+    pub(super) history: Shared<History>,
+    /// The number of its exclusive set.
+    pub(super) set: Option<usize>,
+    /// The entities of any block that `history` must keep ticks for, whether or not they are in
+    /// `presence`: all in an exclusive set, since another member may have them, and otherwise none.
+    others: u64,
     inboxes: Inboxes,
     /// Removes and drops a value, where forgetting it would not do.
     discard: Option<unsafe fn(&mut Column, Entity)>,
@@ -74,25 +63,16 @@ impl Column {
         &self.values
     }
 
-    /// At least those blocks of `region` with a value that `event` befell.
+    /// At least those blocks of `region` with a value that was added (or changed) after `since`.
     #[inline]
     pub fn blocks_since(&self, event: Event, region: usize, since: Since) -> u64 {
-        let mut blocks = self.stamps().blocks(event, region, since.writes);
-        if let Some(restored) = &self.restored {
-            blocks |= restored.blocks(event, region, since.restores);
-        }
-        blocks & self.presence.occupied(region)
+        self.history().blocks(event, region, since) & self.presence.occupied(region)
     }
 
-    /// Exactly those entities of `block` with a value that `event` befell.
+    /// Exactly those entities of `block` whose value was added (or changed) after `since`.
     #[inline(always)]
     pub fn mask_since(&self, event: Event, block: usize, since: Since) -> u64 {
-        let present = self.presence.word(block);
-        let mut mask = self.stamps().mask(event, block, present, since.writes);
-        if let Some(restored) = &self.restored {
-            mask |= restored.mask(event, block, present, since.restores);
-        }
-        mask
+        self.history().mask(event, block, self.presence.word(block), since)
     }
 
     /// Records that the values `bits` of `block` were written.
@@ -102,8 +82,8 @@ impl Column {
     #[inline(always)]
     pub unsafe fn mark(&self, block: usize, bits: u64, now: Tick) {
         // SAFETY: only this thread can reach the stamps, and no reference to them outlives a call.
-        let stamps = unsafe { &mut *self.stamps.get() };
-        stamps.mark(Event::Changed, block, bits, self.presence.word(block), now);
+        let stamps = unsafe { &mut (*self.history.as_ptr()).writes };
+        stamps.mark(Event::Changed, block, bits, self.tracked(block), now);
     }
 
     /// Where guards report their writes to `block`, which has a value.
@@ -114,7 +94,7 @@ impl Column {
     pub unsafe fn tally(&self, block: usize, now: Tick) -> &Writes {
         // SAFETY: as in `mark`. The word lies outside the `Stamps` itself, and moves only when
         // they grow, which takes `&mut self`.
-        unsafe { &mut *self.stamps.get() }.tally(block, self.presence.word(block), now)
+        unsafe { &mut (*self.history.as_ptr()).writes }.tally(block, self.tracked(block), now)
     }
 
     /// Where a guard on the value of `index` reports.
@@ -134,7 +114,7 @@ impl Column {
     #[inline]
     pub unsafe fn sweep(&self, page: usize, now: Tick) {
         // SAFETY: as in `mark`.
-        unsafe { &mut *self.stamps.get() }.sweep(page, now);
+        unsafe { &mut (*self.history.as_ptr()).writes }.sweep(page, now);
     }
 
     /// The entities that lost the component since `reader` last emptied this list.
@@ -152,9 +132,9 @@ impl Column {
         Self {
             presence: Presence::default(),
             values: Values::new(Layout::new::<T>()),
-            stamps: UnsafeCell::default(),
-            restored: None,
-            unmarked: Stamps::default(),
+            history: Shared::default(),
+            set: None,
+            others: 0,
             inboxes: Inboxes::default(),
             discard: needs_drop::<T>().then_some(discard::<T>),
             fields: Vec::new(),
@@ -182,13 +162,13 @@ impl Column {
         column
     }
 
-    /// Records that `event` befell those of `bits` that have a value at `tick`, which is no earlier
-    /// than any stamp here.
+    /// Stamps those of `bits` that have a value as added (or changed) at `tick`, which is no earlier
+    /// than any stamp of this column or its exclusive set.
     #[cfg(feature = "serde")]
     pub(crate) fn redate(&mut self, event: Event, block: usize, bits: u64, tick: Tick) {
-        let present = self.presence.word(block);
-        if bits & present != 0 {
-            self.stamps.get_mut().mark(event, block, bits & present, present, tick);
+        let (bits, tracked) = (bits & self.presence.word(block), self.tracked(block));
+        if bits != 0 {
+            self.history_mut().writes.mark(event, block, bits, tracked, tick);
         }
     }
 
@@ -200,11 +180,58 @@ impl Column {
         twin
     }
 
-    #[inline(always)]
-    pub(super) fn stamps(&self) -> &Stamps {
+    /// Why `entity` has no value here.
+    #[cold]
+    pub(crate) fn unreachable(&self, slots: &Slots, entity: Entity) -> EntityError {
+        let component = self.name.clone();
+        if slots.contains(entity) {
+            EntityError::Missing { entity, component }
+        } else {
+            EntityError::Dead { entity, component: Some(component) }
+        }
+    }
+
+    /// Whether it has ever made room for a value.
+    pub(super) fn was_used(&self) -> bool {
+        !self.presence.words().is_empty()
+    }
+
+    /// Makes an unused column a member of the exclusive set `set`, which has this `history`.
+    pub(super) fn join(&mut self, set: usize, history: Shared<History>) {
+        (self.set, self.history, self.others) = (Some(set), history, u64::MAX);
+    }
+
+    /// Moves the values to memory that just fits them, with direct pages from `arena` or a new one.
+    ///
+    /// # Safety
+    /// `arena` is that of another member of its set, whose pages have the same layout.
+    pub(super) unsafe fn relocate(&mut self, arena: Option<Shared<Arena>>) {
+        let words = self.presence.words();
+        // SAFETY: the caller's promise, and the fields share the column's presence.
+        unsafe {
+            self.values.relocate(words, arena.unwrap_or_default());
+            self.fields.iter_mut().for_each(|(_, field)| field.relocate(words, Shared::default()));
+        }
+    }
+
+    #[inline]
+    pub(super) fn history(&self) -> &History {
         // SAFETY: writers run on the one thread that can reach the column at all, and no reference
         // from here is held across a write.
-        unsafe { &*self.stamps.get() }
+        unsafe { &*self.history.as_ptr() }
+    }
+
+    #[inline]
+    pub(super) fn history_mut(&mut self) -> &mut History {
+        // SAFETY: the columns that share it are in this storage, which is borrowed exclusively and
+        // lends one column at a time.
+        unsafe { &mut *self.history.as_ptr() }
+    }
+
+    /// The entities of `block` whose ticks the history must keep.
+    #[inline]
+    pub(super) fn tracked(&self, block: usize) -> u64 {
+        self.presence.word(block) | self.others
     }
 
     /// The place of the value of `index`, if it has one.
@@ -221,14 +248,16 @@ impl Column {
     /// Gives `index` the value, and returns the one that it replaces.
     ///
     /// # Safety
-    /// `T` is the column's type. The fields of a defined component are already in place.
+    /// `T` is the column's type, and no other member of its exclusive set has `index`. The fields of
+    /// a defined component are already in place.
     #[inline(always)]
     pub(super) unsafe fn put<T>(&mut self, index: usize, value: T, now: Tick) -> Option<T> {
         let block = index / BLOCK;
         self.cover(block);
         let word = self.presence.word(block);
         if word & bit(index) != 0 {
-            self.stamps.get_mut().mark(Event::Changed, block, bit(index), word, now);
+            let tracked = word | self.others;
+            self.history_mut().writes.mark(Event::Changed, block, bit(index), tracked, now);
             // SAFETY: the value exists and is a `T`.
             return Some(unsafe { self.values.at::<T>(index, word).replace(value) });
         }
@@ -271,9 +300,9 @@ impl Column {
     /// Takes in the entities `bits`, whose values have just been written to their places.
     #[inline(always)]
     pub(super) fn admit(&mut self, block: usize, bits: u64, now: Tick) {
-        let word = self.presence.word(block);
+        let tracked = self.tracked(block);
         self.presence.add(block, bits);
-        self.stamps.get_mut().mark(Event::Added, block, bits, word, now);
+        self.history_mut().writes.mark(Event::Added, block, bits, tracked, now);
     }
 
     /// Moves the value of `entity` out, if it has one.
@@ -328,8 +357,8 @@ impl Column {
         let (index, block) = (entity.slot(), entity.slot() / BLOCK);
         // SAFETY: the caller's promise.
         unsafe { self.values.close(index, word) };
-        if self.presence.remove(index) {
-            self.stamps.get_mut().emptied(block);
+        if self.presence.remove(index) && self.set.is_none() {
+            self.history_mut().writes.emptied(block);
         }
         self.inboxes.post(entity);
     }
@@ -345,7 +374,7 @@ impl Column {
     fn grow(&mut self, pages: usize) {
         self.values.grow(pages);
         self.fields.iter_mut().for_each(|(_, field)| field.grow(pages));
-        self.stamps.get_mut().grow(pages * PAGE_BLOCKS);
+        self.history_mut().writes.grow(pages * PAGE_BLOCKS);
         self.presence.grow(pages * PAGE_BLOCKS);
     }
 }

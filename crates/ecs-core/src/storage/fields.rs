@@ -73,7 +73,7 @@ impl<'w> Field<'w> {
     fn find(&self, entity: Entity) -> Result<NonNull<f64>, EntityError> {
         let word = self.column.presence.word(entity.slot() / BLOCK);
         if !self.slots.contains(entity) || word & bit(entity.slot()) == 0 {
-            return Err(EntityError::unreachable(self.slots, self.column, entity));
+            return Err(self.column.unreachable(self.slots, entity));
         }
         // SAFETY: fields are `f64`s that share their column's presence.
         Ok(unsafe { self.values.at(entity.slot(), word) })

@@ -1,8 +1,12 @@
-//! A second storage that is made equal to a live one, or the other way round, by copying only what
-//! has changed in the live one since the two were last equal.
+//! The copy of a storage that a checkpoint keeps.
 //!
-//! Stamps are copied with the values, so a reader that is restored too sees what it would have
-//! seen. As that hides the restore itself, it is recorded apart, for other readers and mirrors.
+//! A capture makes the copy equal to the live storage, and a restore the other way round. Both copy
+//! only what has changed in the live one since the two were last equal, which its versions and change
+//! stamps tell.
+//!
+//! Stamps are copied with the values, so a reader that is restored too sees what it would have seen.
+//! Other readers and other checkpoints must still learn what the restore changed, so that is stamped
+//! separately, in [`History::restored`](super::history::History::restored).
 
 #![allow(unsafe_code, reason = "it clones values from one column to another")]
 
@@ -11,6 +15,7 @@ use core::any::TypeId;
 use core::ptr::NonNull;
 
 use super::{Column, Storage};
+use crate::block_masks::BlockMasks;
 use crate::entities::Slots;
 use crate::grid::{BLOCK, Bits, PAGE_BLOCKS, REGION_BLOCKS};
 use crate::stamps::Event;
@@ -43,11 +48,19 @@ pub(crate) struct Mirror {
     alive: u64,
     /// The version of each of its columns' presence then.
     versions: Vec<u64>,
+    /// Room for the members of the [`Group`] at hand.
+    members: Vec<(usize, CopyValues)>,
 }
 
 impl Default for Mirror {
     fn default() -> Self {
-        Self { copy: Storage::new(), tick: Tick::ZERO, alive: 0, versions: Vec::new() }
+        Self {
+            copy: Storage::new(),
+            tick: Tick::ZERO,
+            alive: 0,
+            versions: Vec::new(),
+            members: Vec::new(),
+        }
     }
 }
 
@@ -85,18 +98,34 @@ impl Mirror {
             self.copy.push(column.twin());
             self.versions.push(0);
         }
-        let Storage { columns, masks, slots, tick: now, .. } = live;
+        self.copy.copy_sets(live);
+        let Storage { columns, masks, slots, sets, tick: now, .. } = live;
         let (masks, slots) = match way {
             Way::Capture => (&mut self.copy.masks, &self.copy.slots),
             Way::Restore => (masks, &*slots),
         };
-        for (id, (live, copy)) in columns.iter_mut().zip(&mut self.copy.columns).enumerate() {
-            let Some(values) = live.type_id.map_or(Some(CopyValues::FIELDS), &copy_of) else {
-                continue;
+        for id in (0..columns.len() as u32).map(ComponentId) {
+            let members = match columns[id.index()].set {
+                None => core::slice::from_ref(&id),
+                Some(set) if sets.all[set].members[0] == id => &sets.all[set].members,
+                Some(_) => continue,
             };
-            let mut pair = Pair { live, copy, way, values, slots, since: self.tick, now: *now };
-            pair.sync(self.versions[id], |block| masks.insert(block, ComponentId(id as u32)));
-            self.versions[id] = live.presence.version();
+            self.members.clear();
+            let mut left_out = false;
+            for at in members.iter().map(|id| id.index()) {
+                match columns[at].type_id.map_or(Some(CopyValues::FIELDS), &copy_of) {
+                    Some(values) => self.members.push((at, values)),
+                    None => left_out |= members.len() > 1 && !columns[at].presence.is_empty(),
+                }
+            }
+            if self.members.is_empty() {
+                continue;
+            }
+            // A value that is restored could take the place of one that was left out.
+            assert!(!left_out, "an exclusive set is copied whole or not at all");
+            let (live, copy, members) = (&mut **columns, &mut *self.copy.columns, &*self.members);
+            Group { live, copy, members, way, masks, slots, since: self.tick, now: *now }
+                .sync(&mut self.versions);
         }
         (self.tick, *now) = (*now, now.next());
     }
@@ -121,65 +150,89 @@ impl Storage {
     }
 }
 
-/// A live column and its twin.
-struct Pair<'a> {
-    live: &'a mut Column,
-    copy: &'a mut Column,
+/// Columns that share a history, with their twins: one ordinary column, or an exclusive set.
+struct Group<'a> {
+    live: &'a mut [Column],
+    copy: &'a mut [Column],
+    /// Which of the columns belong to it. There is at least one.
+    members: &'a [(usize, CopyValues)],
     way: Way,
-    values: CopyValues,
+    /// The block masks of the target.
+    masks: &'a mut BlockMasks,
     slots: &'a Slots,
     since: Tick,
     now: Tick,
 }
 
-impl Pair<'_> {
-    /// `version` is that of the live presence when the two were last equal. `filled` hears of each
-    /// block in which the target gains a value.
-    fn sync(&mut self, version: u64, mut filled: impl FnMut(usize)) {
-        let Some(last) = self.live.presence.words().len().checked_sub(1) else { return };
-        self.copy.cover(last);
-        for region in 0..self.live.presence.regions() {
-            let live = &*self.live;
-            let mut blocks = live.blocks_since(Event::Changed, region, self.since.into())
-                | live.unmarked.blocks(Event::Changed, region, self.since);
-            if live.presence.region_version(region) > version {
-                blocks = u64::MAX;
+impl Group<'_> {
+    /// `versions` has that of each live presence when the two were last equal.
+    fn sync(&mut self, versions: &mut [u64]) {
+        let mut regions = 0;
+        for &(at, _) in self.members {
+            if let Some(last) = self.live[at].presence.words().len().checked_sub(1) {
+                self.copy[at].cover(last);
             }
-            blocks &= live.presence.occupied(region) | self.copy.presence.occupied(region);
-            if blocks == 0 {
-                continue;
-            }
-            for block in Bits(blocks).map(|block| region * REGION_BLOCKS + block) {
-                self.sync_block(block, &mut filled);
-            }
-            let (from, to) = self.way.order(&mut *self.live, &mut *self.copy);
-            to.stamps.get_mut().copy_summary(from.stamps.get_mut(), region);
+            regions = regions.max(self.live[at].presence.regions());
         }
+        let first = self.members[0].0;
+        for region in 0..regions {
+            let history = self.live[first].history();
+            let written = history.blocks(Event::Changed, region, self.since.into())
+                | history.unmarked.blocks(Event::Changed, region, self.since);
+            let blocks = self.members.iter().fold(0, |blocks, &(at, _)| {
+                let (live, copy) = (&self.live[at].presence, &self.copy[at].presence);
+                let moved = live.region_version(region) > versions[at];
+                let occupied = live.occupied(region) | copy.occupied(region);
+                blocks | if moved { occupied } else { occupied & written }
+            });
+            if blocks != 0 {
+                Bits(blocks).for_each(|block| self.sync_block(region * REGION_BLOCKS + block));
+                let (from, to) = self.way.order(&mut self.live[first], &mut self.copy[first]);
+                to.history_mut().writes.copy_summary(&from.history().writes, region);
+            }
+        }
+        self.members.iter().for_each(|&(at, _)| versions[at] = self.live[at].presence.version());
     }
 
     #[inline]
-    fn sync_block(&mut self, block: usize, filled: &mut impl FnMut(usize)) {
-        let (live, now) = (&mut *self.live, self.now);
-        let present = live.presence.word(block);
-        let lately = live.stamps.get_mut().take_unmarked(block);
+    fn sync_block(&mut self, block: usize) {
+        let (first, now) = (self.members[0].0, self.now);
+        let present =
+            self.members.iter().fold(0, |all, &(at, _)| all | self.live[at].presence.word(block));
+        let live = &mut self.live[first];
+        let lately = live.history_mut().writes.take_unmarked(block);
         live.note_unmarked(block, lately & present, now);
-        let marked = live.mask_since(Event::Changed, block, self.since.into());
-        let unmarked = live.unmarked.mask(Event::Changed, block, present, self.since);
+        let marked = live.history().mask(Event::Changed, block, present, self.since.into());
+        let unmarked = live.history().unmarked.mask(Event::Changed, block, present, self.since);
 
-        let (from, to) = self.way.order(live, &mut *self.copy);
-        let (wanted, had) = (from.presence.word(block), to.presence.word(block));
-        let (missing, stale) = (wanted & !had, wanted & had & (marked | unmarked));
-        if wanted == had && stale == 0 {
+        // Every member loses its values before any gains one, so that no entity is ever in two.
+        let (mut missing, mut stale, mut surplus) = (0, 0, 0);
+        for &(at, _) in self.members {
+            let (from, to) = self.way.order(&mut self.live[at], &mut self.copy[at]);
+            let (wanted, had) = (from.presence.word(block), to.presence.word(block));
+            missing |= wanted & !had;
+            stale |= wanted & had & (marked | unmarked);
+            surplus |= had & !wanted;
+            for at in Bits(had & !wanted) {
+                to.discard(self.slots.entity(block * BLOCK + at));
+            }
+        }
+        if missing | stale | surplus == 0 {
             return;
         }
-        for at in Bits(had & !wanted) {
-            to.discard(self.slots.entity(block * BLOCK + at));
+        for &(at, values) in self.members {
+            let (from, to) = self.way.order(&mut self.live[at], &mut self.copy[at]);
+            let wanted = from.presence.word(block);
+            if wanted & missing != 0 {
+                self.masks.insert(block, ComponentId(at as u32));
+            }
+            if wanted & (missing | stale) != 0 {
+                (values.0)(from, to, block, wanted & (missing | stale), now);
+            }
         }
-        if missing != 0 {
-            filled(block);
-        }
-        (self.values.0)(from, to, block, missing | stale, now);
-        to.stamps.get_mut().copy_block(from.stamps.get_mut(), block, wanted);
+        let (from, to) = self.way.order(&mut self.live[first], &mut self.copy[first]);
+        let tracked = from.tracked(block);
+        to.history_mut().writes.copy_block(&mut from.history_mut().writes, block, tracked);
 
         if self.way == Way::Restore {
             to.note_unmarked(block, stale & unmarked, now);
@@ -192,21 +245,24 @@ impl Pair<'_> {
 impl Column {
     fn note_unmarked(&mut self, block: usize, bits: u64, now: Tick) {
         if bits != 0 {
-            self.unmarked.grow(self.presence.words().len());
-            self.unmarked.mark(Event::Changed, block, bits, self.presence.word(block), now);
+            let (tracked, history) = (self.tracked(block), self.history_mut());
+            history.unmarked.grow(history.writes.len());
+            history.unmarked.mark(Event::Changed, block, bits, tracked, now);
         }
     }
 
     fn note_restored(&mut self, event: Event, block: usize, bits: u64, now: Tick) {
         if bits != 0 {
-            let restored = self.restored.get_or_insert_default();
-            restored.grow(self.presence.words().len());
-            restored.mark(event, block, bits, self.presence.word(block), now);
+            let (tracked, history) = (self.tracked(block), self.history_mut());
+            let restored = history.restored.get_or_insert_default();
+            restored.grow(history.writes.len());
+            restored.mark(event, block, bits, tracked, now);
         }
     }
 }
 
-/// Clones the values of some entities of a block to the column's twin, over any that it has.
+/// Clones the values of some entities of a block to the column's twin, over any that it has. No
+/// other member of the twin's exclusive set may have those entities.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct CopyValues(fn(&Column, &mut Column, usize, u64, Tick));
 

@@ -1,16 +1,31 @@
-//! Everything that handles raw memory, behind a safe face.
+//! Component storage: a column per component type, indexed by entity.
+//!
+//! A value's place depends on its entity's index alone, so adding or removing a component moves no
+//! other. All of the crate's raw memory is handled here, behind safe methods on [`Storage`].
+//!
+//! | Module | Holds |
+//! |---|---|
+//! | [`column`](mod@column) | one component: a bitset of who has it, its values and its history |
+//! | [`values`], [`arena`], [`packed`] | where the values lie: in whole pages, or packed where they are rare |
+//! | [`history`] | when each value was added and written, for change detection |
+//! | [`exclusive`] | sets of columns that share their pages and their history |
+//! | [`batch`] | spawning up to 64 entities at a time |
+//! | [`mirror`] | the copy of a storage that a checkpoint keeps |
+//! | [`fields`] | components that are defined at run time |
+//! | [`resources`], [`queue`] | the world's resources, and its recorded commands |
 
 #![allow(unsafe_code, reason = "columns hold values whose type is known only to their callers")]
 
 mod arena;
 mod batch;
 mod column;
+mod exclusive;
 mod fields;
+mod history;
 mod mirror;
 mod packed;
 mod queue;
 mod resources;
-mod tracker;
 mod values;
 
 use alloc::string::String;
@@ -18,12 +33,13 @@ use alloc::vec::Vec;
 use core::any::TypeId;
 
 pub(crate) use batch::{Batch, Places};
-pub use column::{Column, Since};
+pub use column::Column;
+use exclusive::Sets;
 pub use fields::FieldMut;
+pub use history::Since;
 pub(crate) use mirror::{CopyValues, Mirror, Way};
 pub(crate) use queue::Queue;
 pub use resources::Resources;
-pub use tracker::{Tracker, Writes};
 pub use values::{Cursor, Values};
 
 use crate::block_masks::BlockMasks;
@@ -41,13 +57,14 @@ pub struct Storage {
     columns: Vec<Column>,
     ids: ComponentIds,
     masks: BlockMasks,
+    sets: Sets,
     /// The tick with which writes are stamped now.
     pub(crate) tick: Tick,
     /// Stands in for the columns that do not exist. Always empty.
     vacant: Column,
 }
 
-// SAFETY: only the columns' stamps are not `Sync`. Writing them through a shared reference is
+// SAFETY: only the columns' histories are not `Sync`. Writing them through a shared reference is
 // `unsafe`, and demands that it derive from `&mut World`. What is handed out from that borrow
 // holds `&Column`, which cannot leave the thread, and never `&Storage`.
 unsafe impl Sync for Storage {}
@@ -84,6 +101,7 @@ impl Storage {
         fn add<T: Component>(storage: &mut Storage) -> ComponentId {
             let id = storage.push(Column::of::<T>());
             storage.ids.insert(TypeId::of::<T>(), id);
+            storage.join_declared(id, TypeId::of::<T>());
             id
         }
         match self.ids.get::<T>() {
@@ -98,6 +116,7 @@ impl Storage {
             columns: Vec::new(),
             ids: ComponentIds::new(),
             masks: BlockMasks::default(),
+            sets: Sets::default(),
             tick: Tick::ZERO.next(),
             vacant: Column::of::<()>(),
         }
@@ -161,15 +180,19 @@ impl Storage {
         if self.slots.contains(entity) { Ok(()) } else { Err(EntityError::dead::<T>(entity)) }
     }
 
-    /// Gives the live entity at `index` the value, and returns the one that it replaces.
+    /// Gives the live entity at `index` the value, and returns the one that it replaces. Any other
+    /// member of its exclusive set is dropped first.
     #[inline(always)]
     pub(crate) fn put<T: Component>(&mut self, index: usize, value: T) -> Option<T> {
         let id = self.register::<T>();
+        if let Some(set) = self.columns[id.index()].set {
+            self.make_way(set, id, index);
+        }
         let column = &mut self.columns[id.index()];
         if column.presence.word(index / BLOCK) == 0 {
             self.masks.insert(index / BLOCK, id);
         }
-        // SAFETY: the column is that of `T`.
+        // SAFETY: the column is that of `T`, and no other of its set has the entity.
         unsafe { column.put(index, value, self.tick) }
     }
 

@@ -1,4 +1,5 @@
-//! The home of values that are too rare to deserve a page: one small chunk per block.
+//! The memory of packed pages. Where a component is rare, each block keeps only the values that
+//! exist, in a chunk with room for 1, 2, 4 … 64 of them. A column's chunks are cut from one buffer.
 
 #![allow(unsafe_code, reason = "it moves values between raw buffers")]
 

@@ -65,6 +65,10 @@ impl Queue {
         }
     }
 
+    pub(crate) fn shrink_to_fit(&mut self) {
+        self.bytes.shrink_to_fit();
+    }
+
     /// Drops the commands without running them.
     pub(crate) fn clear(&mut self) {
         while let Some((consume, from)) = self.pop() {

@@ -12,9 +12,11 @@
 
 use alloc::alloc::Layout;
 use alloc::vec::Vec;
+use core::panic::RefUnwindSafe;
 use core::ptr::NonNull;
 
-use super::arena::Arena;
+use super::arena::{Arena, CACHE_LINE};
+use super::history::Shared;
 use super::packed::{Chunk, Pool};
 use crate::grid::{BLOCK, Bits, PAGE, PAGE_BLOCKS, bit, lengthen};
 
@@ -31,7 +33,8 @@ pub struct Values {
     /// Per page, its values while it is packed.
     packed_counts: Vec<u16>,
     item: Layout,
-    arena: Arena,
+    /// Only reached through `&mut self`, and so while the whole storage is borrowed exclusively.
+    pub(super) arena: Shared<Arena>,
     pool: Pool,
 }
 
@@ -40,6 +43,9 @@ pub struct Values {
 unsafe impl Send for Values {}
 // SAFETY: no method changes anything through `&self`, and `Component`s are `Sync`.
 unsafe impl Sync for Values {}
+
+// Read-only queries hold `&Values`, which never reaches into the arena's cell.
+impl RefUnwindSafe for Values {}
 
 /// The place of one block's values.
 #[derive(Debug)]
@@ -138,13 +144,18 @@ impl Values {
             chunks: Vec::new(),
             packed_counts: Vec::new(),
             item,
-            arena: Arena::default(),
+            arena: Shared::default(),
             pool: Pool::new(item),
         }
     }
 
     pub(super) fn item(&self) -> Layout {
         self.item
+    }
+
+    /// The size of a place and the alignment of a page. Columns that agree in these can share pages.
+    pub(super) fn page_layout(&self) -> (usize, usize) {
+        (self.item.size(), self.item.align().max(CACHE_LINE))
     }
 
     pub(super) fn grow(&mut self, pages: usize) {
@@ -186,24 +197,22 @@ impl Values {
         }
     }
 
-    /// Turns `page` direct if it will be full enough once `coming` more values are in the column.
+    /// Turns `page` direct if that is worth it once `coming` more values are in the column.
     ///
     /// # Safety
     /// `words` are the column's presence words, and cover `page`.
     pub(super) unsafe fn expect(&mut self, page: usize, coming: usize, words: &[u64]) {
         let size = self.item.size();
-        let enough = match size {
-            0 => 0,
-            _ => (PAGE - PAGE * WASTE_PER_VALUE / (size + WASTE_PER_VALUE)).clamp(32, PAGE / 2),
-        };
-        if self.is_direct(page) || coming.saturating_add(self.packed_counts[page].into()) < enough {
+        let count = coming.saturating_add(self.packed_counts[page].into());
+        if self.is_direct(page) || !self.deserves_page(page, count) {
             return;
         }
-        let start = self.arena.take(self.item, coming.div_ceil(PAGE));
+        let item = self.item;
+        let start = self.arena().take(page, item, coming.div_ceil(PAGE));
         for (block, &word) in words.iter().enumerate().skip(page * PAGE_BLOCKS).take(PAGE_BLOCKS) {
             for (rank, at) in Bits(word).enumerate() {
                 // SAFETY: the chunk holds one value per bit of `word`, and the page has a place
-                // for each of its entities.
+                // for each of its entities. A column that shares the page has none of them.
                 unsafe {
                     let from = self.pool.start(self.chunks[block], size).add(rank * size);
                     let to = start.add((block % PAGE_BLOCKS * BLOCK + at) * size);
@@ -223,8 +232,72 @@ impl Values {
     /// # Safety
     /// The page has no value.
     pub(super) unsafe fn release(&mut self, page: usize) {
-        if let Some(start) = self.pages.get_mut(page).and_then(Option::take) {
-            self.arena.give_back(start);
+        if self.pages.get_mut(page).and_then(Option::take).is_some() {
+            self.arena().give_back(page);
+        }
+    }
+
+    /// Moves every value to new memory, in which each page has the form that its values deserve now.
+    ///
+    /// # Safety
+    /// `words` are the column's presence words. Any other column that uses `arena` has the same
+    /// [layout](Self::page_layout), and never has an entity that this one has.
+    pub(super) unsafe fn relocate(&mut self, words: &[u64], arena: Shared<Arena>) {
+        let (item, mut new) = (self.item, Self { arena, ..Self::new(self.item) });
+        new.grow(self.pages.len());
+        for (page, words) in words.chunks(PAGE_BLOCKS).enumerate() {
+            let count: usize = words.iter().map(|word| word.count_ones() as usize).sum();
+            if count > 0 && new.deserves_page(page, count) {
+                new.pages[page] = Some(new.arena().take(page, item, 1));
+            } else {
+                new.packed_counts[page] = count as u16;
+            }
+            for (block, &word) in (page * PAGE_BLOCKS..).zip(words) {
+                if word != 0 && !new.is_direct(page) {
+                    new.chunks[block] = new.pool.take(item, word.count_ones() as usize);
+                }
+                for index in Bits(word).map(|at| block * BLOCK + at) {
+                    // SAFETY: both have a place for the value. Nothing drops the copy that is left.
+                    unsafe {
+                        let from = self.bytes_at(index, word);
+                        new.bytes_at(index, word).copy_from(from, item.size());
+                    }
+                }
+            }
+        }
+        *self = new;
+    }
+
+    /// Whether `page` should be direct when it has `count` values: if its empty places are cheap, or
+    /// another column has paid for them already.
+    fn deserves_page(&mut self, page: usize, count: usize) -> bool {
+        let enough = match self.item.size() {
+            0 => 0,
+            size => (PAGE - PAGE * WASTE_PER_VALUE / (size + WASTE_PER_VALUE)).clamp(32, PAGE / 2),
+        };
+        count >= enough || self.arena().has(page)
+    }
+
+    fn arena(&mut self) -> &mut Arena {
+        // SAFETY: the columns that share it are in this storage, which is borrowed exclusively and
+        // lends one column at a time.
+        unsafe { &mut *self.arena.as_ptr() }
+    }
+
+    /// [`at`](Self::at), without the type.
+    ///
+    /// # Safety
+    /// `word` is the block's presence word, and `index` is in it.
+    unsafe fn bytes_at(&self, index: usize, word: u64) -> NonNull<u8> {
+        let size = self.item.size();
+        // SAFETY: as in `cursor`.
+        unsafe {
+            match self.direct(index / PAGE) {
+                Some(page) => page.add(index % PAGE * size),
+                None => {
+                    self.pool.start(self.chunks[index / BLOCK], size).add(rank(word, index) * size)
+                }
+            }
         }
     }
 

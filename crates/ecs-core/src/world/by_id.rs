@@ -60,24 +60,22 @@ impl World {
 
     /// Whether `entity` has the component, and it was added or written after `tick`.
     pub fn changed_since(&self, entity: Entity, id: ComponentId, tick: Tick) -> bool {
-        self.befell(Event::Changed, entity, id, tick)
+        self.happened_since(Event::Changed, entity, id, tick)
     }
 
     /// Whether `entity` has the component, and it was added after `tick`.
     pub fn added_since(&self, entity: Entity, id: ComponentId, tick: Tick) -> bool {
-        self.befell(Event::Added, entity, id, tick)
+        self.happened_since(Event::Added, entity, id, tick)
     }
 
-    fn befell(&self, event: Event, entity: Entity, id: ComponentId, tick: Tick) -> bool {
+    fn happened_since(&self, event: Event, entity: Entity, id: ComponentId, tick: Tick) -> bool {
         let mask = self.storage.column(id).mask_since(event, entity.slot() / BLOCK, tick.into());
         self.contains(entity) && mask & bit(entity.slot()) != 0
     }
 
     fn unreachable(&self, entity: Entity, id: ComponentId) -> EntityError {
         match self.component_name(id) {
-            Some(_) => {
-                EntityError::unreachable(&self.storage.slots, self.storage.column(id), entity)
-            }
+            Some(_) => self.storage.column(id).unreachable(&self.storage.slots, entity),
             None => EntityError::Undefined { id },
         }
     }

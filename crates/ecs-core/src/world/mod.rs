@@ -1,5 +1,6 @@
 mod by_id;
 mod debug;
+mod layout;
 pub(crate) mod parts;
 mod resources;
 mod spawn;
@@ -113,7 +114,7 @@ impl World {
     /// Adds components. One that replaces another of its type counts as changed, not as added.
     ///
     /// # Errors
-    /// If the entity is dead.
+    /// If the entity is dead, or two of the components are [exclusive](Self::exclusive).
     ///
     /// # Panics
     /// If the bundle has one type twice.
@@ -122,6 +123,7 @@ impl World {
     pub fn insert<B: Bundle>(&mut self, entity: Entity, bundle: B) -> Result<(), EntityError> {
         B::assert_distinct();
         self.storage.check::<B>(entity)?;
+        self.storage.check_rivals(entity, B::types().as_ref())?;
         bundle.put(&mut self.storage, entity.slot());
         Ok(())
     }

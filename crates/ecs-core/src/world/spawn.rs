@@ -13,8 +13,10 @@ impl World {
     /// components that last, and insert those that come and go.
     ///
     /// # Panics
-    /// If the bundle has one type twice, or the world already holds [`Entity::LIMIT`] entities.
+    /// If the bundle has one type twice or two that are [exclusive](Self::exclusive), or the world
+    /// already holds [`Entity::LIMIT`] entities.
     pub fn spawn<B: Bundle>(&mut self, bundle: B) -> Entity {
+        self.assert_no_rivals::<B>();
         let index = self.allocator.take_one(self.kinds.of::<B>());
         self.spawn_at(index, bundle);
         self.storage.slots.entity(index)
@@ -26,6 +28,7 @@ impl World {
     /// # Panics
     /// As [`spawn`](Self::spawn) does.
     pub fn spawn_batch<B: Bundle>(&mut self, bundles: impl IntoIterator<Item = B>) -> Spawned<'_> {
+        self.assert_no_rivals::<B>();
         let kind = self.kinds.of::<B>();
         let before = self.len();
         let mut batch = Batch { storage: &mut self.storage, allocator: &mut self.allocator, kind };
@@ -72,6 +75,31 @@ impl World {
     pub(crate) fn spawn_at(&mut self, index: usize, bundle: impl Bundle) {
         self.storage.slots.occupy(index / BLOCK, bit(index));
         bundle.put(&mut self.storage, index);
+    }
+
+    /// Carries out a recorded spawn. If the bundle is refused, the handle is dead from the start.
+    #[inline]
+    pub(crate) fn spawn_reserved<B: Bundle>(
+        &mut self,
+        index: usize,
+        bundle: B,
+    ) -> Result<(), EntityError> {
+        let entity = self.storage.slots.entity(index);
+        let checked = self.storage.check_rivals(entity, B::types().as_ref());
+        if checked.is_ok() {
+            self.spawn_at(index, bundle);
+        } else {
+            self.spawn_at(index, ());
+            self.despawn_live(entity);
+        }
+        checked
+    }
+
+    #[inline]
+    fn assert_no_rivals<B: Bundle>(&self) {
+        if let Some([a, b]) = self.storage.rivals(B::types().as_ref()) {
+            panic!("an entity cannot be spawned with both `{a}` and `{b}`, which are exclusive");
+        }
     }
 
     fn despawn_live(&mut self, entity: Entity) {

@@ -120,6 +120,7 @@ impl Loading<'_> {
         let world = &mut *self.world;
         let start = world.tick();
         let tick = |age: u32| Tick::new(start.get() + u64::from(age));
+        let mut dates = Vec::new();
         for changes in changes {
             let entry = registry.entries.get(&changes.component);
             let holder = entry.filter(|it| it.part == StatePart::Component).map(|it| it.holder);
@@ -128,11 +129,15 @@ impl Loading<'_> {
                 Some(_) => world.storage.columns().find(|it| it.1.type_id == holder).map(|it| it.0),
                 None => None,
             };
-            let Some(column) = id.map(|id| world.storage.column_mut(id)) else { continue };
-            for (age, block, added, changed) in changes.blocks {
-                column.redate(Event::Added, block as usize, added, tick(age));
-                column.redate(Event::Changed, block as usize, changed, tick(age));
-            }
+            let Some(id) = id else { continue };
+            dates.extend(changes.blocks.into_iter().map(|block| (block, id)));
+        }
+        // Oldest first across all columns, since those of an exclusive set share their stamps.
+        dates.sort_unstable();
+        for ((age, block, added, changed), id) in dates {
+            let column = world.storage.column_mut(id);
+            column.redate(Event::Added, block as usize, added, tick(age));
+            column.redate(Event::Changed, block as usize, changed, tick(age));
         }
         world.storage.tick = tick(saved.len() as u32 + 1);
         world.restores = start;

@@ -49,6 +49,13 @@ pub enum LoadError {
         /// The limit.
         limit: usize,
     },
+    /// One of its entities has two components that the world has declared
+    /// [exclusive](crate::World::exclusive).
+    #[error("the save has an entity with both `{}` and `{}`, which are exclusive", components[0], components[1])]
+    Exclusive {
+        /// Their types.
+        components: [&'static str; 2],
+    },
     /// The world has recorded commands, which may hold handles.
     #[error("the world has commands that have not applied yet; call `World::flush` first")]
     PendingCommands,

@@ -42,7 +42,13 @@ impl SnapshotRegistry {
         let (loading, watch) = (Loading::new(world, mode), Watch::new(self.load_limit));
         let mut reader = Reader { registry: self, loading, watch };
         match save.deserialize_struct(SAVE, &FIELDS, &mut reader) {
-            Ok(()) => Ok(StagedLoad { registry: self, loading: reader.loading }),
+            Ok(()) => {
+                let Loading { world, staged, .. } = &reader.loading;
+                if let Some(components) = world.storage.rivals_in(&staged.storage) {
+                    return Err(LoadError::Exclusive { components });
+                }
+                Ok(StagedLoad { registry: self, loading: reader.loading })
+            }
             Err(error) => Err(reader.watch.failure.into_inner().unwrap_or_else(|| match &*reader
                 .loading
                 .name

@@ -1,0 +1,89 @@
+//! A column's change history: when its values were added and written, and what restores changed.
+//!
+//! The columns of an [exclusive set](super::exclusive) share one history. That is exact, because an
+//! entity has at most one of them, and entering a column stamps the entity as added.
+
+#![allow(unsafe_code, reason = "queries stamp their writes through shared references")]
+
+use alloc::rc::Rc;
+use core::cell::UnsafeCell;
+
+use crate::Tick;
+use crate::stamps::{Event, Stamps};
+
+/// How far a reader has read.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Since {
+    /// It has seen the writes up to this tick.
+    pub writes: Tick,
+    /// It has seen what restores undid up to this tick. Only a reader that was itself restored is
+    /// further here than in `writes`.
+    pub restores: Tick,
+}
+
+impl From<Tick> for Since {
+    #[inline]
+    fn from(tick: Tick) -> Self {
+        Self { writes: tick, restores: tick }
+    }
+}
+
+#[derive(Debug, Default)]
+pub(super) struct History {
+    /// Insertions and writes. A restore puts these back as they were.
+    pub(super) writes: Stamps,
+    /// What restores changed, for the readers that were not restored with the world.
+    pub(super) restored: Option<Stamps>,
+    /// What guards reached without marking it, as far as a checkpoint has collected that.
+    pub(super) unmarked: Stamps,
+}
+
+impl History {
+    /// At least those blocks of `region` in which a value was added (or changed) after `since`.
+    #[inline]
+    pub(super) fn blocks(&self, event: Event, region: usize, since: Since) -> u64 {
+        let blocks = self.writes.blocks(event, region, since.writes);
+        blocks | self.restored.as_ref().map_or(0, |it| it.blocks(event, region, since.restores))
+    }
+
+    /// Filters `candidates`, which all have a value, to those added (or changed) after `since`.
+    #[inline(always)]
+    pub(super) fn mask(&self, event: Event, block: usize, candidates: u64, since: Since) -> u64 {
+        let mut mask = self.writes.mask(event, block, candidates, since.writes);
+        if let Some(restored) = &self.restored {
+            mask |= restored.mask(event, block, candidates, since.restores);
+        }
+        mask
+    }
+
+    /// Frees the per-entity ticks of the blocks that `is_used` rejects, and all spare tables.
+    pub(super) fn shrink(&mut self, is_used: impl Fn(usize) -> bool) {
+        let all = [&mut self.writes, &mut self.unmarked].into_iter().chain(&mut self.restored);
+        all.for_each(|stamps| stamps.shrink(&is_used));
+    }
+}
+
+/// A value that several columns of one storage own together.
+///
+/// It is not `Sync`, and so neither is a column, nor any query or guard that can touch stamps: they
+/// all stay on the thread that holds `&mut World`.
+#[derive(Debug, Default)]
+pub(super) struct Shared<T>(Rc<UnsafeCell<T>>);
+
+// SAFETY: every handle to one value lies in the same storage, so they change threads together.
+unsafe impl<T: Send> Send for Shared<T> {}
+
+impl<T> Shared<T> {
+    /// Another handle to the value.
+    ///
+    /// # Safety
+    /// It stays in the storage that holds `self`.
+    pub(super) unsafe fn share(&self) -> Self {
+        Self(Rc::clone(&self.0))
+    }
+
+    #[inline]
+    pub(super) fn as_ptr(&self) -> *mut T {
+        self.0.get()
+    }
+}
