@@ -51,7 +51,7 @@ mod type_map;
 mod world;
 
 pub use bundle::Bundle;
-pub use commands::Commands;
+pub use commands::{CommandBuffer, Commands};
 pub use component::{Component, ComponentId, ComponentMask};
 pub use entity::Entity;
 pub use error::{EntityError, ExclusiveError, FieldError, MissingResource};
@@ -74,6 +74,7 @@ pub use world::{Spawned, World};
 /// one's exact version. It is sound all the same: safe code cannot cause undefined behaviour with it.
 #[doc(hidden)]
 pub mod __private {
+    pub use crate::commands::fork;
     pub use crate::entities::{Handles, Slots};
     pub use crate::events::{Events, Place, end_frame};
     pub use crate::grid::*;

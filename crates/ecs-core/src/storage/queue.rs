@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use core::mem::MaybeUninit;
 
 use super::finish;
-use crate::World;
+use crate::{CommandBuffer, World};
 
 /// Moves a closure out of the buffer, and runs it on the world or else drops it.
 type Consume = unsafe fn(*const MaybeUninit<u8>, Option<&mut World>);
@@ -23,6 +23,8 @@ struct Header {
 pub(crate) struct Queue {
     bytes: Vec<MaybeUninit<u8>>,
     next: usize,
+    /// The empty buffers that parallel loops borrow.
+    pub(crate) forks: Vec<CommandBuffer>,
 }
 
 impl Queue {
@@ -67,6 +69,22 @@ impl Queue {
 
     pub(crate) fn shrink_to_fit(&mut self) {
         self.bytes.shrink_to_fit();
+        self.forks = Vec::new();
+    }
+
+    pub(crate) fn capacity(&self) -> usize {
+        self.bytes.capacity()
+    }
+
+    pub(crate) fn reserve_exact(&mut self, bytes: usize) {
+        self.bytes.reserve_exact(bytes);
+    }
+
+    /// Moves the closures of `other` to the end. They are unaligned, so a copy of the bytes does it.
+    pub(crate) fn append(&mut self, other: &mut Self) {
+        self.bytes.extend_from_slice(&other.bytes[other.next..]);
+        other.bytes.clear();
+        other.next = 0;
     }
 
     /// Drops the commands without running them.
