@@ -4,6 +4,8 @@ mod checkpoints;
 mod commands;
 mod components;
 mod entities;
+mod exclusive;
 mod fields;
+mod memory;
 mod panics;
 mod support;

@@ -4,6 +4,7 @@ mod allocation;
 mod checkpoints;
 mod damage;
 mod effects;
+mod exclusive;
 mod files;
 mod game;
 mod hashes;

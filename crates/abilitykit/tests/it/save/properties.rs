@@ -8,7 +8,7 @@ use proptest::prelude::*;
 
 use super::FORMATS;
 use super::effects::battle;
-use super::game::{Game, Health};
+use super::game::{Game, Health, Position, Secret, Stunned};
 
 const RING: usize = 6;
 
@@ -155,6 +155,31 @@ fn check(new: fn() -> Game, frames: Vec<(u64, Detour)>) {
     }
     assert_eq!(straight.registry.diff(&straight.world, &run.game.world).unwrap(), []);
     run.spectator.check(&mut run.game.world);
+}
+
+/// A game in which three of the components exclude each other, and two of those share their pages.
+fn with_states(crowd: usize) -> Game {
+    let mut game = Game::new(crowd);
+    game.world.exclusive::<(Position, Secret, Stunned)>().unwrap();
+    game.more = |world, dice| {
+        for entity in world.entities().step_by(dice.below(9) + 1).collect::<Vec<_>>() {
+            match dice.below(5) {
+                0 => world.insert_one(entity, Position(1.5)).unwrap(),
+                1 => world.insert_one(entity, Secret(7)).unwrap(),
+                _ => {}
+            }
+        }
+    };
+    game
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig::with_cases(40))]
+
+    #[test]
+    fn detours_change_nothing_with_exclusive_states(frames in vec((any::<u64>(), detour()), 1..30)) {
+        check(|| with_states(200), frames);
+    }
 }
 
 proptest! {

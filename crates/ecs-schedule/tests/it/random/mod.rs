@@ -12,27 +12,33 @@ use std::ops::Range;
 use std::time::Duration;
 
 use ecs_core::__private::skip_ticks;
-use ecs_core::{Entity, EntityError, World};
+use ecs_core::{Entity, EntityError, Name, World};
 use ecs_query::WorldQueries;
 use ecs_schedule::Scheduler;
 
 use crate::support::in_pool;
 use model::{Model, with_model};
-use values::{Boxed, DEFINED, Value, each_type};
+use values::{Boxed, DEFINED, Marker, Pair, SETS, Small, Twin, Value, each_type};
 
 #[test]
 fn small_worlds_agree_with_the_model() {
-    in_pool(3, || seeds(0..12).for_each(|seed| run(seed, 150, 400)));
+    in_pool(3, || seeds(0..12).for_each(|seed| run(seed, 150, 400, false)));
 }
 
 #[test]
 fn worlds_of_a_few_pages_agree_with_the_model() {
-    in_pool(3, || seeds(0..4).for_each(|seed| run(seed, 2_500, 150)));
+    in_pool(3, || seeds(0..4).for_each(|seed| run(seed, 2_500, 150, false)));
 }
 
 #[test]
 fn worlds_of_a_few_regions_agree_with_the_model() {
-    in_pool(3, || seeds(0..2).for_each(|seed| run(seed, 9_000, 80)));
+    in_pool(3, || seeds(0..2).for_each(|seed| run(seed, 9_000, 80, false)));
+}
+
+#[test]
+fn worlds_with_exclusive_sets_agree_with_the_model() {
+    in_pool(3, || seeds(0..8).for_each(|seed| run(seed, 150, 400, true)));
+    in_pool(3, || seeds(0..3).for_each(|seed| run(seed, 2_500, 150, true)));
 }
 
 fn seeds(usual: Range<u64>) -> Range<u64> {
@@ -42,9 +48,14 @@ fn seeds(usual: Range<u64>) -> Range<u64> {
 }
 
 /// Takes `steps` steps in a world that stays around `size` entities.
-fn run(seed: u64, size: usize, steps: usize) {
+fn run(seed: u64, size: usize, steps: usize, exclusive: bool) {
     let (mut world, mut scheduler) = (World::new(), Scheduler::new());
-    let model = Model::new(&mut world, seed, size);
+    let mut model = Model::new(&mut world, seed, size);
+    if exclusive {
+        world.exclusive::<(Small, Twin)>().unwrap();
+        world.exclusive::<(Boxed, Pair, Marker, Name)>().unwrap();
+        model.sets = &SETS;
+    }
     let mut rng = fastrand::Rng::with_seed(!seed);
     world.insert_resource(model);
     let systems = readers::add_systems(&mut scheduler);
@@ -58,6 +69,9 @@ fn run(seed: u64, size: usize, steps: usize) {
         if seed % 2 == 1 && rng.u8(..12) == 0 {
             let leaps = [1 << 31, u32::MAX - rng.u32(..20), !(world.tick().get() as u32)];
             skip_ticks(&mut world, leaps[rng.usize(..3)].saturating_sub(rng.u32(..4)));
+        }
+        if rng.u8(..25) == 0 {
+            world.shrink_to_fit();
         }
         match rng.u8(..20) {
             0..6 => with_model(&mut world, structure::change),

@@ -32,6 +32,8 @@ pub(super) struct Model {
     pub(super) fields: [FieldId; 2],
     /// About how many entities there should be.
     pub(super) size: usize,
+    /// The slots of each exclusive set.
+    pub(super) sets: &'static [&'static [usize]],
     pub(super) rng: Rng,
     /// Rises with every write. It owes nothing to the world's ticks.
     pub(super) time: u64,
@@ -54,6 +56,7 @@ impl Model {
             fields: ["plus", "minus"].map(|name| world.field_id(ids[DEFINED], name).unwrap()),
             ids,
             size,
+            sets: &[],
             rng: Rng::with_seed(seed),
             time: 0,
         }
@@ -74,6 +77,10 @@ impl Model {
 
     /// Adds or overwrites a value. Returns whether the entity is alive.
     pub(super) fn put(&mut self, entity: Entity, slot: usize, value: u32) -> bool {
+        let set = self.sets.iter().filter(|set| set.contains(&slot));
+        for &rival in set.copied().flatten().filter(|&&other| other != slot) {
+            self.remove(entity, rival);
+        }
         let Some(row) = self.rows.get_mut(&entity) else { return false };
         self.time += 1;
         let added = row[slot].map_or(self.time, |held| held.added);

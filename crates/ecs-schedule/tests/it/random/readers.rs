@@ -8,7 +8,7 @@ use ecs_query::{
 use ecs_schedule::{Dt, Phase, Scheduler, System, SystemId, SystemResult};
 
 use super::model::{Model, Naive, Row, same, with_model};
-use super::values::{Boxed, DEFINED, Large, Marker, Small, Triple, Value};
+use super::values::{Boxed, DEFINED, Large, Marker, Pair, Small, Triple, Twin, Value};
 use super::{structure, writes};
 
 pub(super) fn add_systems(scheduler: &mut Scheduler) -> Vec<SystemId> {
@@ -41,6 +41,7 @@ pub(super) fn loose(world: &mut World) -> Vec<Loose> {
         prepared::<Changed<Small>>(world),
         prepared::<Changed<Large>>(world),
         prepared::<Added<Boxed>>(world),
+        prepared::<Or<(Changed<Twin>, Added<Pair>)>>(world),
         prepared::<(Changed<Triple>, Changed<Small>)>(world),
         prepared::<Or<(Changed<Boxed>, Without<Small>)>>(world),
         prepared::<Or<(With<Marker>, With<Name>)>>(world),

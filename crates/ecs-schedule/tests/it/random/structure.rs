@@ -3,7 +3,9 @@
 use ecs_core::{Bundle, Commands, Entity, EntityTag, Name, World};
 
 use super::model::Model;
-use super::values::{Boxed, DEFINED, Large, Marker, SLOTS, Small, Triple, Value, of_slot};
+use super::values::{
+    Boxed, DEFINED, Large, Marker, Pair, SLOTS, Small, Triple, Twin, Value, of_slot,
+};
 
 pub(super) fn change(world: &mut World, model: &mut Model) {
     if model.rows.len() < model.size / 2 {
@@ -119,13 +121,14 @@ pub(super) fn record(commands: &mut Commands, model: &mut Model) {
 }
 
 fn spawn(world: &mut World, model: &mut Model) {
-    match model.rng.u8(..8) {
+    match model.rng.u8(..9) {
         0 | 1 => spawn_many::<(Small, Triple)>(world, model),
         2 => spawn_many::<(Triple, Small)>(world, model),
         3 => spawn_many::<(Small, Triple, Large, Marker)>(world, model),
         4 => spawn_many::<(Small, Boxed, EntityTag)>(world, model),
         5 => spawn_many::<(Large, Boxed)>(world, model),
         6 => spawn_many::<(Triple, Name, EntityTag)>(world, model),
+        7 => spawn_many::<(Twin, Pair)>(world, model),
         _ => spawn_many::<()>(world, model),
     }
 }

@@ -5,8 +5,12 @@ use std::cell::Cell;
 use ecs_core::{Component, EntityTag, Name};
 
 /// The model's slot for a component defined at run time, whose two fields are `n` and `-n`.
-pub(super) const DEFINED: usize = 7;
-pub(super) const SLOTS: usize = 8;
+pub(super) const DEFINED: usize = 9;
+pub(super) const SLOTS: usize = 10;
+
+/// The slots of the sets that some runs declare exclusive.
+pub(super) const SETS: [&[usize]; 2] =
+    [&[Small::SLOT, Twin::SLOT], &[Boxed::SLOT, Pair::SLOT, Marker::SLOT, Name::SLOT]];
 
 pub(super) trait Value: Component + PartialEq {
     /// Its place in a row of the model.
@@ -36,6 +40,14 @@ pub(super) struct Boxed(Box<u32>);
 
 #[derive(PartialEq)]
 pub(super) struct Marker;
+
+/// Shares the pages of `Small` when the two are exclusive.
+#[derive(PartialEq)]
+pub(super) struct Twin(u32);
+
+/// Shares the pages of `Boxed` when the two are exclusive, but needs no drop.
+#[derive(PartialEq)]
+pub(super) struct Pair([u32; 2]);
 
 thread_local!(static BOXES: Cell<isize> = const { Cell::new(0) });
 
@@ -85,6 +97,8 @@ value!(3 Boxed, |n| {
 value!(4 Marker, |_| Self, |_| 0);
 value!(5 EntityTag, |n| Self(n % 3), |it| it.0);
 value!(6 Name, |n| Self::new(["", "x"][n as usize % 2]), |it| it.as_str().len() as u32);
+value!(7 Twin, |n| Self(!n), |it| !it.0);
+value!(8 Pair, |n| Self([n, 0]), |it| it.0[0] + it.0[1]);
 
 /// Calls a function that is generic over a [`Value`] with the type of one slot.
 macro_rules! of_slot {
@@ -96,7 +110,9 @@ macro_rules! of_slot {
             3 => $function::<$crate::random::values::Boxed> $arguments,
             4 => $function::<$crate::random::values::Marker> $arguments,
             5 => $function::<ecs_core::EntityTag> $arguments,
-            _ => $function::<ecs_core::Name> $arguments,
+            6 => $function::<ecs_core::Name> $arguments,
+            7 => $function::<$crate::random::values::Twin> $arguments,
+            _ => $function::<$crate::random::values::Pair> $arguments,
         }
     };
 }

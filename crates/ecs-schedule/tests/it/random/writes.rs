@@ -7,7 +7,7 @@ use ecs_query::{Or, Query, QueryFilter, With, Without, WorldQueries};
 
 use super::model::{Model, Naive, same};
 use super::structure::note;
-use super::values::{Boxed, DEFINED, Large, Marker, SLOTS, Small, Triple, Value, of_slot};
+use super::values::{Boxed, DEFINED, Large, Marker, SLOTS, Small, Triple, Twin, Value, of_slot};
 
 pub(super) fn write(world: &mut World, model: &mut Model) {
     let slot = model.rng.usize(..SLOTS);
@@ -22,7 +22,8 @@ pub(super) fn write(world: &mut World, model: &mut Model) {
                 assert_eq!(world.mark_changed(entity, model.ids[slot]).is_ok(), marked);
             }
         }
-        6 => side_by_side(world, model),
+        6 if model.rng.bool() => side_by_side(world, model),
+        6 => under_guards(world, model),
         _ => with_options(world, model),
     }
 }
@@ -100,6 +101,18 @@ fn side_by_side(world: &mut World, model: &mut Model) {
     through(&mut boxed, model, 0);
     through(&mut rest, model, 0);
     through(&mut boxed, model, 0);
+}
+
+/// Writes one column while guards on another are held. If they are exclusive, they share their stamps.
+fn under_guards(world: &mut World, model: &mut Model) {
+    type All<T> = Query<'static, (Entity, &'static mut T)>;
+    let (mut twins, mut smalls) = world.params::<(All<Twin>, All<Small>)>().unwrap();
+    let (guards, choice): (Vec<_>, _) = (twins.iter_mut().collect(), Choice::new(model));
+    through(&mut smalls, model, 0);
+    for (entity, mut twin) in guards {
+        choice.write(entity, &mut twin);
+        choice.note::<Twin>(model, entity);
+    }
 }
 
 /// Several columns in one loop, which may be in different forms.
