@@ -11,6 +11,7 @@ mod hashes;
 mod loading;
 mod properties;
 mod readers;
+mod release;
 
 use abilitykit::ecs::{LoadError, LoadMode, LoadReport, SnapshotRegistry, World};
 use abilitykit::save::{self, Format};
