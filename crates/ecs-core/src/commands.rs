@@ -43,7 +43,7 @@ pub struct CommandBuffer {
 /// The methods that need only a queue, and so are the same on both types.
 macro_rules! recording_methods {
     () => {
-        /// Despawns an entity.
+        /// Despawns an entity and its descendants.
         #[inline]
         pub fn despawn(&mut self, entity: Entity) {
             self.try_run(move |world| world.despawn(entity));
@@ -70,7 +70,7 @@ macro_rules! recording_methods {
         #[inline]
         pub fn remove<B: Bundle>(&mut self, entity: Entity) {
             self.try_run(move |world| {
-                world.storage.check::<B>(entity).map(|()| B::discard(&mut world.storage, entity))
+                world.storage.check::<B>(entity).map(|()| world.discard::<B>(entity))
             });
         }
 
@@ -78,7 +78,7 @@ macro_rules! recording_methods {
         #[inline]
         pub fn remove_one<T: Component>(&mut self, entity: Entity) {
             self.try_run(move |world| {
-                world.storage.check::<T>(entity).map(|()| drop(world.storage.take::<T>(entity)))
+                world.storage.check::<T>(entity).map(|()| world.discard::<(T,)>(entity))
             });
         }
 
@@ -89,7 +89,7 @@ macro_rules! recording_methods {
         }
 
         #[inline(always)]
-        fn try_run(
+        pub(crate) fn try_run(
             &mut self,
             command: impl FnOnce(&mut World) -> Result<(), EntityError> + Send + 'static,
         ) {
@@ -104,8 +104,8 @@ macro_rules! recording_methods {
 
 impl Commands<'_> {
     /// Spawns an entity. The handle can be stored and used in later commands at once, and is alive
-    /// from the flush on. A bundle with two [exclusive](World::exclusive) components is skipped and
-    /// reported there.
+    /// from the flush on. A bundle with two [exclusive](World::exclusive) components, or whose
+    /// [`Parent`](crate::Parent) is dead by then, is skipped and reported there.
     ///
     /// # Panics
     /// If the bundle has one type twice.

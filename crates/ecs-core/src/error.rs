@@ -54,6 +54,36 @@ pub enum EntityError {
         /// The names of the two.
         components: Vec<&'static str>,
     },
+    /// A [`Parent`](crate::Parent) names an entity that is dead.
+    #[error("entity {child} cannot be a child of {parent}, which is not alive")]
+    #[non_exhaustive]
+    DeadParent {
+        /// The entity that was to get the component.
+        child: Entity,
+        /// The handle in the component.
+        parent: Entity,
+    },
+    /// A [`Parent`](crate::Parent) names the entity itself, or one of its descendants.
+    #[error("entity {child} cannot be a child of {parent}, as it would be its own ancestor")]
+    #[non_exhaustive]
+    Cycle {
+        /// The entity that was to get the component.
+        child: Entity,
+        /// The handle in the component.
+        parent: Entity,
+    },
+    /// A [`Parent`](crate::Parent) was asked for mutably.
+    #[error("`Parent` cannot be borrowed mutably; insert a new one to move an entity")]
+    ParentBorrowed,
+    /// An entity that was to be copied has a component that the world cannot clone.
+    #[error("entity {entity} cannot be copied until `World::register_clone` names `{component}`")]
+    #[non_exhaustive]
+    NoClone {
+        /// The entity.
+        entity: Entity,
+        /// The component's name.
+        component: Cow<'static, str>,
+    },
 }
 
 impl EntityError {
@@ -94,6 +124,9 @@ pub enum ExclusiveError {
         /// The component's type.
         component: &'static str,
     },
+    /// One of the components is [`Parent`](crate::Parent).
+    #[error("`Parent` cannot be in an exclusive set")]
+    Parent,
 }
 
 /// The world has no resource of the type asked for.

@@ -30,6 +30,7 @@ extern crate std;
 
 mod ages;
 mod block_masks;
+mod blueprint;
 mod bundle;
 mod commands;
 mod component;
@@ -40,6 +41,7 @@ mod events;
 mod fields;
 mod grid;
 mod guard;
+mod hierarchy;
 mod labels;
 mod presence;
 mod removals;
@@ -50,13 +52,15 @@ mod tick;
 mod type_map;
 mod world;
 
-pub use bundle::Bundle;
+pub use blueprint::{Blueprint, EntityBuilder, Prefab};
+pub use bundle::{Bundle, Join};
 pub use commands::{CommandBuffer, Commands};
 pub use component::{Component, ComponentId, ComponentMask};
 pub use entity::Entity;
 pub use error::{EntityError, ExclusiveError, FieldError, MissingResource};
 pub use fields::FieldId;
 pub use guard::Mut;
+pub use hierarchy::{Hierarchy, Parent};
 pub use labels::{EntityTag, Name};
 pub use snapshot::{
     Checkpoint, CheckpointRing, Difference, Readers, Registration, SnapshotError, SnapshotRegistry,

@@ -3,6 +3,8 @@
 use alloc::vec::Vec;
 use core::any::{TypeId, type_name};
 
+use ecs_core::Parent;
+
 use crate::AccessConflict;
 
 /// What a list of parameters reaches.
@@ -63,6 +65,12 @@ impl Access {
 
     pub(crate) fn check(&self) -> Result<(), AccessConflict> {
         for (at, claim) in self.claims.iter().enumerate() {
+            if (claim.id, claim.mode) == (TypeId::of::<Parent>(), Mode::Write)
+                && claim.query.is_some()
+            {
+                let advice = "the world's hierarchy follows it; insert a new one to move an entity";
+                return Err(AccessConflict { name: claim.name, advice });
+            }
             if let Some(advice) =
                 self.claims[..at].iter().find_map(|other| self.clash(claim, other))
             {

@@ -38,7 +38,7 @@ impl Kinds {
     #[cold]
     fn learn<B: Bundle>(&mut self) -> Kind {
         B::assert_distinct();
-        let kind = self.of_types(B::types().as_ref().to_vec());
+        let kind = self.of_types(B::types().collect());
         self.by_bundle.insert(TypeId::of::<B>(), kind);
         kind
     }
@@ -47,6 +47,11 @@ impl Kinds {
     #[cfg(feature = "serde")]
     pub(crate) fn types(&self, kind: Kind) -> &[(TypeId, &'static str)] {
         self.by_types.iter().find(|(_, known)| **known == kind).map_or(&[], |(types, _)| types)
+    }
+
+    /// As [`of_types`](Self::of_types), but it allocates only for a new kind.
+    pub(crate) fn of_sorted(&mut self, types: &[(TypeId, &'static str)]) -> Kind {
+        self.by_types.get(types).copied().unwrap_or_else(|| self.of_types(types.to_vec()))
     }
 
     pub(crate) fn of_types(&mut self, mut types: Vec<(TypeId, &'static str)>) -> Kind {

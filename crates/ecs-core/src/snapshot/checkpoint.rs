@@ -132,6 +132,9 @@ impl Checkpoint {
             to.copy_from(from);
         }
         self.storage.sync_columns(&mut world.storage, way, |id| *registry.components.get(&id)?);
+        if way == Way::Restore {
+            world.restore_hierarchy();
+        }
         let (from, to) = way.order(&mut world.resources, &mut self.resources);
         for copy in registry.entries.values().filter_map(|entry| entry.copy_resource) {
             copy(from, to);

@@ -14,13 +14,13 @@ use crate::events::Events;
 use crate::removals::Token;
 use crate::storage::{CopyValues, Resources};
 use crate::type_map::TypeMap;
-use crate::{Component, EntityTag, Name, World};
+use crate::{Component, EntityTag, Name, Parent, World};
 
 /// The types that checkpoints, state hashes and saves cover, under names that never change.
 ///
 /// A world that holds any other type is refused, so nothing is left out by mistake. [`Name`],
-/// [`EntityTag`] and components [defined at run time](World::define) are always covered. The order
-/// of registration never matters.
+/// [`EntityTag`], [`Parent`] and components [defined at run time](World::define) are always covered.
+/// The order of registration never matters.
 ///
 /// ```
 /// # use ecs_core::{SnapshotRegistry, World};
@@ -88,7 +88,7 @@ pub struct Registration<'r, T> {
 }
 
 impl SnapshotRegistry {
-    /// A registry of [`Name`], as `ecs.name`, and [`EntityTag`], as `ecs.tag`.
+    /// A registry of [`Name`], [`EntityTag`] and [`Parent`], as `ecs.name`, `ecs.tag` and `ecs.parent`.
     pub fn new() -> Self {
         let mut registry = Self {
             entries: BTreeMap::new(),
@@ -246,6 +246,15 @@ impl SnapshotRegistry {
         #[cfg(feature = "serde")]
         let tag = tag.saved();
         tag.hashed_by(|tag, hasher| hasher.write_u32(tag.0));
+        let parent = self.component::<Parent>("ecs.parent")?;
+        #[cfg(feature = "serde")]
+        let parent = parent.saved();
+        parent.entry.hash = Some(Arc::new(|world, each| {
+            for (child, _) in world.storage.values::<Parent>() {
+                each(Some(child), world.hierarchy().hash_place(child));
+            }
+            Ok(())
+        }));
         Ok(())
     }
 }

@@ -6,10 +6,10 @@
 use core::ptr::NonNull;
 
 use super::Storage;
-use crate::bundle::Bundle;
+use crate::bundle::Flat;
 use crate::entities::{Allocator, Kind};
 use crate::grid::{BLOCK, Bits, bit};
-use crate::{Component, ComponentId};
+use crate::{Component, ComponentId, Join};
 
 /// A bundle whose values can be written straight to direct pages.
 ///
@@ -72,6 +72,30 @@ macro_rules! places {
 places!();
 crate::__all_tuples!(places and M 12 N 13 O 14 P 15);
 
+// SAFETY: each method asks both halves. They share no type, so neither moves the other's pages.
+unsafe impl<A: Places, B: Places> Places for Join<A, B> {
+    type Starts = (A::Starts, B::Starts);
+
+    #[inline]
+    fn starts(storage: &mut Storage, block: usize, coming: usize) -> Option<Self::Starts> {
+        Some((A::starts(storage, block, coming)?, B::starts(storage, block, coming)?))
+    }
+
+    #[inline]
+    unsafe fn write(self, starts: Self::Starts, at: usize) {
+        // SAFETY: what holds for the pair holds for each half.
+        unsafe { (self.0.write(starts.0, at), self.1.write(starts.1, at)) };
+    }
+
+    #[inline]
+    unsafe fn admit(storage: &mut Storage, starts: Self::Starts, block: usize, bits: u64) {
+        // SAFETY: as in `write`.
+        unsafe {
+            (A::admit(storage, starts.0, block, bits), B::admit(storage, starts.1, block, bits))
+        };
+    }
+}
+
 /// Entities of one kind on their way into a world.
 pub(crate) struct Batch<'w> {
     pub(crate) storage: &'w mut Storage,
@@ -82,7 +106,7 @@ pub(crate) struct Batch<'w> {
 impl Batch<'_> {
     /// Spawns `first`, and as many of `rest` as fit in its block. Returns the block and their slots.
     #[inline]
-    pub(crate) fn fill<B: Bundle>(
+    pub(crate) fn fill<B: Flat>(
         &mut self,
         first: B,
         rest: &mut impl Iterator<Item = B>,
@@ -91,7 +115,7 @@ impl Batch<'_> {
         let (block, free) = self.allocator.find(self.kind, coming);
         let at = free.trailing_zeros() as usize;
         // Two of an exclusive set would be written to one place.
-        assert!(self.storage.rivals(B::types().as_ref()).is_none());
+        assert!(self.storage.rivals(B::named()).is_none());
         let Some(starts) = B::starts(self.storage, block, coming) else {
             self.occupy(block, bit(at));
             first.put(self.storage, block * BLOCK + at);

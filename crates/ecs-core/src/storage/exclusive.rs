@@ -12,11 +12,9 @@ use alloc::vec::Vec;
 use core::any::TypeId;
 
 use super::{Column, Storage};
+use crate::bundle::Named;
 use crate::type_map::TypeMap;
 use crate::{ComponentId, Entity, EntityError, ExclusiveError};
-
-/// A component's type, and the name of that type.
-type Named = (TypeId, &'static str);
 
 /// The exclusive sets of a storage.
 #[derive(Debug, Default)]
@@ -66,13 +64,21 @@ impl Storage {
 
     /// The names of two of `types` that exclude each other, if there are any.
     #[inline]
-    pub(crate) fn rivals(&self, types: &[Named]) -> Option<[&'static str; 2]> {
-        if types.len() < 2 || self.sets.all.is_empty() { None } else { self.sets.rivals(types) }
+    pub(crate) fn rivals(
+        &self,
+        types: impl Iterator<Item = Named> + Clone,
+    ) -> Option<[&'static str; 2]> {
+        let alone = types.size_hint().1.is_some_and(|len| len < 2);
+        if alone || self.sets.all.is_empty() { None } else { self.sets.rivals(types) }
     }
 
     /// Refuses to give `entity` all of `types` if two of them exclude each other.
     #[inline]
-    pub(crate) fn check_rivals(&self, entity: Entity, types: &[Named]) -> Result<(), EntityError> {
+    pub(crate) fn check_rivals(
+        &self,
+        entity: Entity,
+        types: impl Iterator<Item = Named> + Clone,
+    ) -> Result<(), EntityError> {
         let error = |names: [_; 2]| EntityError::Exclusive { entity, components: names.into() };
         self.rivals(types).map(error).map_or(Ok(()), Err)
     }
@@ -165,11 +171,12 @@ impl Storage {
 }
 
 impl Sets {
-    fn rivals(&self, types: &[Named]) -> Option<[&'static str; 2]> {
-        types.iter().enumerate().find_map(|(at, (id, name))| {
-            let set = self.by_type.get(id)?;
-            let rival = types[at + 1..].iter().find(|(id, _)| self.by_type.get(id) == Some(set))?;
-            Some([*name, rival.1])
+    fn rivals(&self, types: impl Iterator<Item = Named> + Clone) -> Option<[&'static str; 2]> {
+        types.clone().enumerate().find_map(|(at, (id, name))| {
+            let set = self.by_type.get(&id)?;
+            let rival =
+                types.clone().skip(at + 1).find(|it| self.by_type.get(&it.0) == Some(set))?;
+            Some([name, rival.1])
         })
     }
 }

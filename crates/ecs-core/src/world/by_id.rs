@@ -1,6 +1,6 @@
 use crate::grid::{BLOCK, bit};
 use crate::stamps::Event;
-use crate::{Component, ComponentId, ComponentMask, Entity, EntityError, Tick, World};
+use crate::{Component, ComponentId, ComponentMask, Entity, EntityError, Parent, Tick, World};
 
 /// # Components by id, and their changes
 impl World {
@@ -19,9 +19,7 @@ impl World {
     /// # Errors
     /// If the entity is dead.
     pub fn mask(&self, entity: Entity) -> Result<ComponentMask, EntityError> {
-        if !self.contains(entity) {
-            return Err(EntityError::Dead { entity, component: None });
-        }
+        self.check_alive(entity)?;
         Ok(self.storage.components(entity.slot()).collect())
     }
 
@@ -30,6 +28,9 @@ impl World {
     /// # Errors
     /// If the entity is dead or lacks the component.
     pub fn remove_by_id(&mut self, entity: Entity, id: ComponentId) -> Result<(), EntityError> {
+        if id == self.storage.id::<Parent>() {
+            self.detach::<(Parent,)>(entity);
+        }
         let done = self.contains(entity) && self.storage.discard(entity, id);
         if done { Ok(()) } else { Err(self.unreachable(entity, id)) }
     }

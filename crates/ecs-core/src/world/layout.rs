@@ -1,3 +1,4 @@
+use crate::hierarchy::has_parent;
 use crate::{Bundle, ExclusiveError, World};
 
 /// # How components are stored
@@ -23,15 +24,18 @@ impl World {
     /// ```
     ///
     /// # Errors
-    /// If an entity has ever had one of them, or one is in another set. Declaring the same set again
-    /// does nothing.
+    /// If an entity has ever had one of them, or one is in another set or is
+    /// [`Parent`](crate::Parent). Declaring the same set again does nothing.
     ///
     /// # Panics
     /// If the set has one type twice.
     #[track_caller]
     pub fn exclusive<Set: Bundle>(&mut self) -> Result<(), ExclusiveError> {
         Set::assert_distinct();
-        self.storage.declare_exclusive(Set::types().as_ref())
+        if has_parent::<Set>() {
+            return Err(ExclusiveError::Parent);
+        }
+        self.storage.declare_exclusive(&Set::types().collect::<alloc::vec::Vec<_>>())
     }
 
     /// Frees the memory that the world has kept from a time when it held more.
@@ -44,6 +48,7 @@ impl World {
     /// For each entity of the peak, about 5 bytes stay, and 1 more for each of its components.
     pub fn shrink_to_fit(&mut self) {
         self.storage.shrink_to_fit();
+        self.hierarchy.shrink_to_fit();
         self.queue.shrink_to_fit();
         self.skipped.shrink_to_fit();
         self.batch = alloc::vec::Vec::new();

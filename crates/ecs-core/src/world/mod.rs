@@ -9,11 +9,14 @@ use alloc::vec::Vec;
 
 pub use spawn::Spawned;
 
+use crate::blueprint::Cloners;
+use crate::bundle::Flat;
 use crate::entities::{Allocator, Kinds};
+use crate::hierarchy::has_parent;
 use crate::removals::Token;
 use crate::storage::{Queue, Resources, Storage};
 use crate::type_map::AnyMap;
-use crate::{Bundle, Commands, Component, Entity, EntityError, Mut, Tick};
+use crate::{Bundle, Commands, Component, Entity, EntityError, Hierarchy, Mut, Tick};
 
 /// Entities, their components, and resources.
 ///
@@ -24,6 +27,8 @@ pub struct World {
     pub(crate) allocator: Allocator,
     pub(crate) kinds: Kinds,
     pub(crate) resources: Resources,
+    pub(crate) hierarchy: Hierarchy,
+    pub(crate) cloners: Cloners,
     pub(crate) queue: Queue,
     /// The commands that could not apply, until a flush reports them.
     pub(crate) skipped: Vec<EntityError>,
@@ -43,6 +48,8 @@ impl World {
             allocator: Allocator::default(),
             kinds: Kinds::default(),
             resources: Resources::default(),
+            hierarchy: Hierarchy::new(),
+            cloners: Cloners::default(),
             queue: Queue::default(),
             skipped: Vec::new(),
             batch: Vec::new(),
@@ -66,6 +73,15 @@ impl World {
     #[inline]
     pub fn contains(&self, entity: Entity) -> bool {
         self.storage.slots.contains(entity)
+    }
+
+    #[inline]
+    pub(crate) fn check_alive(&self, entity: Entity) -> Result<(), EntityError> {
+        if self.contains(entity) {
+            Ok(())
+        } else {
+            Err(EntityError::Dead { entity, component: None })
+        }
     }
 
     /// The live entities, in index order.
@@ -93,28 +109,32 @@ impl World {
     /// A write guard on the `T` of `entity`.
     ///
     /// # Errors
-    /// If the entity is dead or has none.
+    /// If the entity is dead or has none, or `T` is [`Parent`](crate::Parent).
     #[inline]
     pub fn get_mut<T: Component>(&mut self, entity: Entity) -> Result<Mut<'_, T>, EntityError> {
-        self.storage.get_many_mut([entity]).map(|[guard]| guard)
+        self.get_many_mut([entity]).map(|[guard]| guard)
     }
 
     /// Write guards on the `T`s of several entities at once.
     ///
     /// # Errors
-    /// If one of them is dead, has none, or is listed twice.
+    /// If one of them is dead, has none, or is listed twice, or `T` is [`Parent`](crate::Parent).
     #[inline]
     pub fn get_many_mut<T: Component, const N: usize>(
         &mut self,
         entities: [Entity; N],
     ) -> Result<[Mut<'_, T>; N], EntityError> {
+        if has_parent::<(T,)>() {
+            return Err(EntityError::ParentBorrowed);
+        }
         self.storage.get_many_mut(entities)
     }
 
     /// Adds components. One that replaces another of its type counts as changed, not as added.
     ///
     /// # Errors
-    /// If the entity is dead, or two of the components are [exclusive](Self::exclusive).
+    /// If the entity is dead, two of the components are [exclusive](Self::exclusive), or a
+    /// [`Parent`](crate::Parent) is dead or would close a cycle. Nothing is added then.
     ///
     /// # Panics
     /// If the bundle has one type twice.
@@ -123,15 +143,17 @@ impl World {
     pub fn insert<B: Bundle>(&mut self, entity: Entity, bundle: B) -> Result<(), EntityError> {
         B::assert_distinct();
         self.storage.check::<B>(entity)?;
-        self.storage.check_rivals(entity, B::types().as_ref())?;
-        bundle.put(&mut self.storage, entity.slot());
+        self.storage.check_rivals(entity, B::types())?;
+        let mut flat = bundle.into_flat();
+        self.attach(entity, &mut flat)?;
+        flat.put(&mut self.storage, entity.slot());
         Ok(())
     }
 
     /// Adds one component, as [`insert`](Self::insert) does.
     ///
     /// # Errors
-    /// If the entity is dead.
+    /// If the entity is dead, or a [`Parent`](crate::Parent) is dead or would close a cycle.
     #[inline]
     pub fn insert_one<T: Component>(
         &mut self,
@@ -139,7 +161,9 @@ impl World {
         component: T,
     ) -> Result<(), EntityError> {
         self.storage.check::<T>(entity)?;
-        self.storage.put(entity.slot(), component);
+        let mut flat = (component,);
+        self.attach(entity, &mut flat)?;
+        self.storage.put(entity.slot(), flat.0);
         Ok(())
     }
 
@@ -155,7 +179,9 @@ impl World {
     pub fn remove<B: Bundle>(&mut self, entity: Entity) -> Result<B, EntityError> {
         B::assert_distinct();
         self.storage.check::<B>(entity)?;
-        B::take(&mut self.storage, entity)
+        B::Flat::check(&self.storage, entity)?;
+        self.detach::<B>(entity);
+        B::Flat::take(&mut self.storage, entity).map(B::from_flat)
     }
 
     /// Removes one component and returns it.
@@ -165,7 +191,15 @@ impl World {
     #[inline]
     pub fn remove_one<T: Component>(&mut self, entity: Entity) -> Result<T, EntityError> {
         self.storage.check::<T>(entity)?;
+        self.detach::<(T,)>(entity);
         self.storage.take(entity).ok_or_else(|| EntityError::missing::<T>(entity))
+    }
+
+    /// Drops those of the components that the live `entity` has.
+    #[inline]
+    pub(crate) fn discard<B: Bundle>(&mut self, entity: Entity) {
+        self.detach::<B>(entity);
+        B::Flat::discard(&mut self.storage, entity);
     }
 
     /// Records changes for the next [`flush`](Self::flush).

@@ -10,7 +10,7 @@ use core::marker::PhantomData;
 use crate::removals::Token;
 use crate::storage::{Resources, Storage};
 use crate::type_map::Caches;
-use crate::{Commands, ComponentId, Entity, Tick, World};
+use crate::{Commands, ComponentId, Entity, Hierarchy, Tick, World};
 
 /// The pieces of an exclusively borrowed world that a system's parameters share out.
 #[derive(Debug)]
@@ -19,6 +19,8 @@ pub struct Parts<'w> {
     pub storage: &'w Storage,
     /// The resources.
     pub resources: &'w Resources,
+    /// The parents and children.
+    pub hierarchy: &'w Hierarchy,
     /// The command queue, until a parameter takes it.
     pub commands: Option<Commands<'w>>,
     one_thread: PhantomData<*mut ()>,
@@ -27,9 +29,9 @@ pub struct Parts<'w> {
 /// Takes a world apart, and gives its caches beside.
 #[inline(always)]
 pub fn split(world: &mut World) -> (Parts<'_>, Caches<'_>) {
-    let World { storage, allocator, kinds, resources, queue, caches, .. } = world;
+    let World { storage, allocator, kinds, resources, hierarchy, queue, caches, .. } = world;
     let commands = Some(Commands { slots: &storage.slots, allocator, kinds, queue });
-    (Parts { storage, resources, commands, one_thread: PhantomData }, Caches(caches))
+    (Parts { storage, resources, hierarchy, commands, one_thread: PhantomData }, Caches(caches))
 }
 
 /// A world's storage.

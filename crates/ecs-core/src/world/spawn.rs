@@ -1,16 +1,20 @@
 use core::iter::FusedIterator;
 
+use crate::bundle::Flat;
 use crate::entities::Slots;
 use crate::grid::{BLOCK, Bits, PAGE, REGION_BLOCKS, bit};
+use crate::hierarchy::has_parent;
 use crate::storage::Batch;
-use crate::{Bundle, Entity, EntityError, World};
+use crate::{Bundle, Entity, EntityError, Parent, World};
 
 /// # Spawning and despawning
 impl World {
-    /// Creates an entity with a tuple of components.
+    /// Creates an entity with a [`Bundle`] of components.
     ///
     /// Entities spawned with the same set of types become neighbours in memory, so spawn with the
     /// components that last, and insert those that come and go.
+    ///
+    /// A [`Parent`] that is dead is left out, and the next [`flush`](Self::flush) reports it.
     ///
     /// # Panics
     /// If the bundle has one type twice or two that are [exclusive](Self::exclusive), or the world
@@ -18,7 +22,9 @@ impl World {
     pub fn spawn<B: Bundle>(&mut self, bundle: B) -> Entity {
         self.assert_no_rivals::<B>();
         let index = self.allocator.take_one(self.kinds.of::<B>());
-        self.spawn_at(index, bundle);
+        if let Err(error) = self.spawn_at(index, bundle) {
+            self.skipped.push(error);
+        }
         self.storage.slots.entity(index)
     }
 
@@ -31,11 +37,18 @@ impl World {
         self.assert_no_rivals::<B>();
         let kind = self.kinds.of::<B>();
         let before = self.len();
-        let mut batch = Batch { storage: &mut self.storage, allocator: &mut self.allocator, kind };
-        let mut bundles = bundles.into_iter().fuse();
+        let mut bundles = bundles.into_iter().map(B::into_flat).fuse();
         self.batch.clear();
         while let Some(first) = bundles.next() {
-            match (batch.fill(first, &mut bundles), self.batch.last_mut()) {
+            let filled = if has_parent::<B>() {
+                // Each link is checked and indexed before the next entity comes.
+                let index = self.spawn(B::from_flat(first)).slot();
+                (index / BLOCK, bit(index))
+            } else {
+                let Self { storage, allocator, .. } = self;
+                Batch { storage, allocator, kind }.fill(first, &mut bundles)
+            };
+            match (filled, self.batch.last_mut()) {
                 ((block, bits), Some(last)) if last.0 == block => last.1 |= bits,
                 (filled, _) => self.batch.push(filled),
             }
@@ -44,17 +57,19 @@ impl World {
         Spawned { slots, blocks: self.batch.iter(), block: 0, bits: Bits(0), len }
     }
 
-    /// Destroys an entity and drops its components. If a drop panics, the entity stays alive with
-    /// the components that were still to go.
+    /// Destroys an entity and its descendants, and drops their components. If a drop panics, that
+    /// entity stays alive with the components that were still to go, and so do its ancestors.
     ///
     /// # Errors
     /// If the entity is already dead.
     #[inline]
     pub fn despawn(&mut self, entity: Entity) -> Result<(), EntityError> {
-        if !self.contains(entity) {
-            return Err(EntityError::Dead { entity, component: None });
+        self.check_alive(entity)?;
+        if self.hierarchy.is_empty() {
+            self.despawn_alone(entity);
+        } else {
+            self.despawn_tree(entity);
         }
-        self.despawn_live(entity);
         Ok(())
     }
 
@@ -64,17 +79,22 @@ impl World {
             for block in Bits(self.storage.slots.alive().occupied(region)) {
                 let block = region * REGION_BLOCKS + block;
                 for at in Bits(self.storage.slots.alive().word(block)) {
-                    self.despawn_live(self.storage.slots.entity(block * BLOCK + at));
+                    // It may have gone with an ancestor.
+                    _ = self.despawn(self.storage.slots.entity(block * BLOCK + at));
                 }
             }
         }
     }
 
-    /// Brings a slot that the allocator has handed out to life.
+    /// Brings a slot that the allocator has handed out to life. A `Parent` that is refused is left out.
     #[inline]
-    pub(crate) fn spawn_at(&mut self, index: usize, bundle: impl Bundle) {
+    fn spawn_at(&mut self, index: usize, bundle: impl Bundle) -> Result<(), EntityError> {
+        let entity = self.storage.slots.entity(index);
         self.storage.slots.occupy(index / BLOCK, bit(index));
-        bundle.put(&mut self.storage, index);
+        let mut flat = bundle.into_flat();
+        let attached = self.attach(entity, &mut flat);
+        flat.put(&mut self.storage, index);
+        attached.inspect_err(|_| _ = self.storage.take::<Parent>(entity))
     }
 
     /// Carries out a recorded spawn. If the bundle is refused, the handle is dead from the start.
@@ -85,24 +105,22 @@ impl World {
         bundle: B,
     ) -> Result<(), EntityError> {
         let entity = self.storage.slots.entity(index);
-        let checked = self.storage.check_rivals(entity, B::types().as_ref());
-        if checked.is_ok() {
-            self.spawn_at(index, bundle);
-        } else {
-            self.spawn_at(index, ());
-            self.despawn_live(entity);
-        }
-        checked
+        let spawned = match self.storage.check_rivals(entity, B::types()) {
+            Ok(()) => self.spawn_at(index, bundle),
+            refused => self.spawn_at(index, ()).and(refused),
+        };
+        spawned.inspect_err(|_| self.despawn_alone(entity))
     }
 
     #[inline]
     fn assert_no_rivals<B: Bundle>(&self) {
-        if let Some([a, b]) = self.storage.rivals(B::types().as_ref()) {
+        if let Some([a, b]) = self.storage.rivals(B::types()) {
             panic!("an entity cannot be spawned with both `{a}` and `{b}`, which are exclusive");
         }
     }
 
-    fn despawn_live(&mut self, entity: Entity) {
+    /// Despawns a live entity that has no parent and no child.
+    pub(crate) fn despawn_alone(&mut self, entity: Entity) {
         self.storage.strip(entity);
         let reusable = self.storage.slots.vacate(entity.slot());
         if self.allocator.free(entity.slot(), reusable) {

@@ -8,7 +8,7 @@ use core::ops::{Deref, DerefMut};
 use core::time::Duration;
 
 use ecs_core::__private::{Parts, Since, Token, identity};
-use ecs_core::{Commands, Component, Entity, MissingResource, Tick, World};
+use ecs_core::{Commands, Component, Entity, Hierarchy, MissingResource, Tick, World};
 
 use crate::access::Access;
 
@@ -185,6 +185,30 @@ impl Param for Commands<'_> {
         _: &Run,
     ) -> Result<Commands<'w>, MissingResource> {
         Ok(parts.commands.take().expect("the access check allows one `Commands`"))
+    }
+}
+
+impl StatelessParam for &Hierarchy {}
+
+// SAFETY: the hierarchy cannot change while a world is shared out, and it has no state.
+unsafe impl Sealed for &Hierarchy {
+    type State = ();
+
+    fn declare(_: &mut Access) {}
+
+    fn init(_: &mut World, _: &str) {}
+}
+
+impl Param for &Hierarchy {
+    type Item<'w> = &'w Hierarchy;
+
+    #[inline]
+    unsafe fn fetch<'w>(
+        (): &'w mut (),
+        parts: &mut Parts<'w>,
+        _: &Run,
+    ) -> Result<&'w Hierarchy, MissingResource> {
+        Ok(parts.hierarchy)
     }
 }
 

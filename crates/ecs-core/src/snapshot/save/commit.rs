@@ -84,6 +84,10 @@ impl StagedLoad<'_> {
             let listed = loading.read.contains(name);
             entry.codec.iter().for_each(|codec| codec.commit(&mut loading, listed));
         }
+        loading.name = "ecs.parent".into();
+        for error in loading.world.adopt_loaded() {
+            loading.report(error);
+        }
         for defined in take(&mut loading.defined) {
             loading.commit_defined(defined);
         }
