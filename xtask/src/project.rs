@@ -55,9 +55,16 @@ pub(crate) const LAYERS: &[(&str, &[&str])] = &[
     ("modifiers-magnitude", &["modifiers-core"]),
     ("modifiers-strategy", &["modifiers-core"]),
     ("gameplay-stats", &["modifiers-core", "modifiers-magnitude", "modifiers-strategy"]),
+    ("rules-syntax", &[]),
     (
         "gameplay-effects",
-        &["modifiers-core", "modifiers-magnitude", "modifiers-strategy", "gameplay-stats"],
+        &[
+            "modifiers-core",
+            "modifiers-magnitude",
+            "modifiers-strategy",
+            "gameplay-stats",
+            "rules-syntax",
+        ],
     ),
     ("abilitykit", NO_STD_CRATES),
     ("abilitykit-cli", &["abilitykit"]),
@@ -72,6 +79,7 @@ pub(crate) const NO_STD_CRATES: &[&str] = &[
     "modifiers-magnitude",
     "modifiers-strategy",
     "gameplay-stats",
+    "rules-syntax",
     "gameplay-effects",
 ];
 

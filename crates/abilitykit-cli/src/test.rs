@@ -29,6 +29,9 @@ pub(crate) fn run(args: &Test, out: &mut dyn Write) -> Result<(), Failure> {
                     "{GOOD}ok{GOOD:#}      {name} ({})",
                     count(expectations, "expectation")
                 ));
+                if expectations == 0 {
+                    tell(format_args!("warning: {name} checks nothing; add an `Expect` step"));
+                }
             }
             Err(errors) => {
                 failed += 1;

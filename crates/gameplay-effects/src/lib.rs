@@ -51,6 +51,7 @@
 //! | `std` (default) | `HashMap` as a host, and with `ron`, files on disk |
 //! | `serde` | `Serialize` and `Deserialize` for saves, events and handles |
 //! | `ron` | rules and scenarios from RON |
+//! | `csv` | with `ron`, tables from CSV files |
 
 #![no_std]
 #![forbid(unsafe_code)]
@@ -61,6 +62,8 @@ extern crate std;
 
 mod actor;
 mod application;
+#[cfg(feature = "ron")]
+pub mod editor;
 mod engine;
 mod error;
 mod event;
@@ -80,11 +83,11 @@ pub use error::EffectError;
 pub use event::{EndReason, Event, EventKind};
 pub use host::{ActorId, Host};
 #[cfg(feature = "ron")]
-pub use load::{CheckReport, Diagnostic, Diagnostics, RonFile, Severity};
+pub use load::{Diagnostic, Diagnostics, RonFile, Severity};
 pub use rules::{
     Capture, ChangeDef, CooldownDef, CooldownId, CostDef, DecayDef, EffectDef, EffectId, Expiry,
     ModifierDef, Overflow, Refresh, Rules, RulesBuilder, StackBy, StackingDef, StageDef,
 };
 pub use save::{EffectsSave, LoadReport};
 #[cfg(feature = "ron")]
-pub use scenario::{Playback, Scenario};
+pub use scenario::{CheckReport, Playback, Scenario};

@@ -87,7 +87,15 @@ pub(crate) fn check_points(points: &[impl Copy + Into<(f64, f64)>]) -> Result<()
 }
 
 pub(crate) fn factor_at<P: Copy + Into<(f64, f64)>>(points: &[P], level: f64) -> f64 {
-    let pair = |&point: &P| point.into();
+    interpolate(points, |&point| point.into(), level)
+}
+
+/// As [`factor_at`], for points that `pair` reads.
+pub(crate) fn interpolate<P>(
+    points: &[P],
+    pair: impl Fn(&P) -> (f64, f64) + Copy,
+    level: f64,
+) -> f64 {
     let (below, above) = points.split_at(points.partition_point(|point| pair(point).0 <= level));
     match (below.last().map(pair), above.first().map(pair)) {
         _ if level.is_nan() => level,

@@ -6,11 +6,10 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 use gameplay_stats::{StatError, Stats};
+use rules_syntax::internals::{Problem, Quoted, Span};
 
 use super::Playback;
 use super::script::{Action, Expectation, Literal, Step};
-use crate::load::problem::{Problem, Quoted};
-use crate::load::source::Span;
 use crate::{ActiveEffect, Refusal};
 
 /// Follows a run, and checks what its steps expect.

@@ -1,22 +1,26 @@
 //! A designer's test: some rules, some actors, and steps with expectations among them.
 
 mod expect;
+mod file;
+pub(crate) mod format;
+mod limits;
 mod playback;
-pub(crate) mod script;
+mod read;
+mod script;
 
 use alloc::vec::Vec;
 use core::fmt;
 use core::time::Duration;
 
 use expect::Judge;
+pub use file::CheckReport;
+pub(crate) use file::read_either;
 use gameplay_stats::internals::normalized;
 use gameplay_stats::{NameKind, UnknownName};
 pub use playback::Playback;
+use rules_syntax::internals::{DIAGNOSTICS, Problem, Sources};
 use script::Script;
 
-use crate::load::limits;
-use crate::load::problem::Problem;
-use crate::load::source::Sources;
 use crate::{Diagnostic, Diagnostics, Rules};
 
 /// A scenario file, loaded and checked. It comes from [`RonFile::scenario`](crate::RonFile::scenario).
@@ -74,7 +78,7 @@ impl Scenario {
         let mut playback = self.play(None);
         let (mut judge, mut failures) = (Judge::default(), Vec::new());
         while let Some(step) = playback.next_step()
-            && failures.len() < limits::DIAGNOSTICS
+            && failures.len() < DIAGNOSTICS
         {
             match playback.step() {
                 Ok(_) => {
@@ -94,10 +98,6 @@ impl Scenario {
         Playback::new(self, until)
     }
 
-    pub(crate) fn new(rules: Rules, script: Script, sources: Sources) -> Self {
-        Self { rules, script, sources }
-    }
-
     fn diagnostic(&self, problem: Problem) -> Diagnostic {
         Diagnostic::new(problem, &self.sources)
     }
@@ -106,7 +106,7 @@ impl Scenario {
 impl fmt::Debug for Scenario {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Scenario")
-            .field("file", &self.sources.file(0).name)
+            .field("file", &self.sources.name(0))
             .field("steps", &self.script.steps.len())
             .finish_non_exhaustive()
     }

@@ -9,11 +9,10 @@ use core::fmt;
 use core::time::Duration;
 
 use gameplay_stats::Stats;
+use rules_syntax::internals::{Place, Problem};
 
-use super::Scenario;
 use super::script::{Action, Step};
-use crate::load::limits;
-use crate::load::problem::{Place, Problem};
+use super::{Scenario, limits};
 use crate::{Actor, Application, Diagnostics, EffectError, Effects, EffectsSave, Event, Refusal};
 
 /// A run of a [`Scenario`] that stops wherever something can change.

@@ -1,4 +1,4 @@
-//! A scenario's actors and steps, with every name checked. An actor is its position in the cast.
+//! A scenario's actors and steps, with every name checked. An actor is its position in `actors`.
 
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -6,30 +6,28 @@ use core::fmt;
 use core::time::Duration;
 
 use gameplay_stats::{StatValue, Stats};
-
-use crate::load::problem::Quoted;
-use crate::load::source::Span;
+use rules_syntax::internals::{Quoted, Span};
 
 #[derive(Clone, Debug)]
-pub(crate) struct Script {
-    pub(crate) actors: Vec<Actor>,
-    pub(crate) steps: Vec<Step>,
+pub(super) struct Script {
+    pub(super) actors: Vec<Actor>,
+    pub(super) steps: Vec<Step>,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Actor {
-    pub(crate) name: String,
-    pub(crate) stats: Stats,
+pub(super) struct Actor {
+    pub(super) name: String,
+    pub(super) stats: Stats,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Step {
-    pub(crate) span: Span,
-    pub(crate) action: Action,
+pub(super) struct Step {
+    pub(super) span: Span,
+    pub(super) action: Action,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum Action {
+pub(super) enum Action {
     Apply {
         effect: String,
         target: usize,
@@ -63,17 +61,17 @@ pub(crate) enum Action {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Expectation {
-    pub(crate) target: usize,
-    pub(crate) stat: String,
-    pub(crate) value: Literal,
-    pub(crate) within: Option<f64>,
-    pub(crate) for_tags: Vec<String>,
+pub(super) struct Expectation {
+    pub(super) target: usize,
+    pub(super) stat: String,
+    pub(super) value: Literal,
+    pub(super) within: Option<f64>,
+    pub(super) for_tags: Vec<String>,
 }
 
 /// A stat's value, as a scenario writes it.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Literal {
+pub(super) enum Literal {
     Number(f64),
     Flag(bool),
     Variant(String),

@@ -3,12 +3,7 @@
 use gameplay_effects::{RonFile, Rules};
 use insta::assert_snapshot;
 
-use crate::{errors, first_error};
-
-fn check(text: &str) -> String {
-    let report = RonFile::new("rules.ron", text).check();
-    report.diagnostics().iter().map(|found| format!("{found}\n\n")).collect()
-}
+use crate::{check, errors, first_error};
 
 #[test]
 fn one_run_reports_faults_of_every_kind() {

@@ -101,3 +101,51 @@ fn no_cut_of_a_file_panics_or_loads() {
         assert!(report.diagnostics()[0].to_string().contains("cut.ron:"));
     }
 }
+
+#[test]
+fn rust_and_misplaced_ron_are_named() {
+    let modifier = |op| {
+        format!(
+            r#"(attributes: {{"a": ()}}, effects: {{"e": (modifiers: [(attribute: "a", op: {op}, value: 1)])}})"#
+        )
+    };
+    for (text, cause, help) in [
+        (modifier("Op::Add"), "`Op::Add` is a Rust path", "write only `Add`"),
+        (modifier("#![ Add"), "`#![` belongs only at the top", "move it"),
+        ("#![enable(implicit_some)\n(tags: [])".into(), "`#![` is never closed", "#![enable("),
+        (
+            r#"(effects: {"e": Effect { duration: 3 }})"#.into(),
+            "`Effect` with braces",
+            "in parentheses, with no name before them",
+        ),
+        (
+            r#"(groups: {"g": Capped { min: 0 }})"#.into(),
+            "found `{...}`",
+            "its fields in parentheses: ",
+        ),
+        (r#"(effects: {"e": ((duration: 3))})"#.into(), "found `(...)`", "drop one pair"),
+    ] {
+        let [error] = &errors(&text)[..] else { panic!("{text}") };
+        assert!(error.message().contains(cause) && error.help().unwrap().contains(help), "{error}");
+    }
+}
+
+#[test]
+fn curly_quotes_in_valid_text_cause_no_error_beside_another() {
+    for fault in ["duration: 20%", "duration: ]"] {
+        assert_eq!(errors(&format!(r#"(effects: {{"Klinge („Frost“)": ({fault})}})"#)).len(), 1);
+    }
+}
+
+#[test]
+fn a_comment_with_a_line_separator_in_it_is_still_a_comment() {
+    agrees_with_ron("(attributes: { // pasted\u{2028}from a chat\n\"a\": (base: 1) })");
+}
+
+#[test]
+fn whole_numbers_need_no_spaces_between_them() {
+    let said = |weights| crate::check(&format!(r#"(effects: {{"e": (cooldown: {weights})}})"#));
+    assert_eq!(["[13,10,7,4]", "[1,0]", "[0,0]"].map(said), ["", "", ""]);
+    assert!(said("[1,5]").starts_with("warning: this is read as two numbers"));
+    assert!(said("[1,000]").starts_with("error: `1,000` has a comma inside a number"));
+}

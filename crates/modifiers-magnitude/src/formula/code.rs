@@ -68,6 +68,11 @@ pub(super) enum Op<S> {
     /// Pops a condition, and skips this many instructions if it is zero.
     SkipIfZero(usize),
     Skip(usize),
+    /// Pops a position from 1, and goes to that one of this many `Skip`s, which lead to the values.
+    /// One more `Skip` leads past them all.
+    Pick(usize),
+    /// Reads the top off a curve of this many points, which follow as two `Push`es each.
+    Curve(usize),
 }
 
 impl<S: Copy> BoundFormula<S> {
@@ -151,6 +156,8 @@ impl<S> Op<S> {
             Self::Clamp => Op::Clamp,
             Self::SkipIfZero(count) => Op::SkipIfZero(count),
             Self::Skip(count) => Op::Skip(count),
+            Self::Pick(count) => Op::Pick(count),
+            Self::Curve(count) => Op::Curve(count),
         }
     }
 }
@@ -200,6 +207,16 @@ fn stackless<S: Copy>(ops: &[Op<S>]) -> Option<Shape<S>> {
     Some(Shape::Steps { slot, factor, steps: steps.collect::<Option<_>>()? })
 }
 
+/// The curve through `points` at `input`: linear between two points, and flat beyond both ends.
+#[inline(never)]
+fn along_curve<S>(points: &[Op<S>], input: f64) -> f64 {
+    let point = |pair: &[Op<S>; 2]| match *pair {
+        [Op::Push(x), Op::Push(y)] => (x, y),
+        _ => (f64::NAN, f64::NAN),
+    };
+    crate::curve::interpolate(points.as_chunks().0, point, input)
+}
+
 // Out of line, so that callers of the fused shapes do not pay for this frame.
 #[inline(never)]
 fn run<S: Copy>(ops: &[Op<S>], mut load: impl FnMut(S) -> f64) -> f64 {
@@ -239,6 +256,18 @@ fn run<S: Copy>(ops: &[Op<S>], mut load: impl FnMut(S) -> f64) -> f64 {
             Op::Skip(count) => {
                 next += count;
                 top
+            }
+            Op::Pick(count) if top.is_nan() => {
+                next += count;
+                top
+            }
+            Op::Pick(count) => {
+                next += (top as usize).clamp(1, count) - 1;
+                pop(&mut stack)
+            }
+            Op::Curve(count) => {
+                next += 2 * count;
+                along_curve(&ops[next - 2 * count..next], top)
             }
         };
     }

@@ -84,6 +84,34 @@ impl Fragment {
         }
     }
 
+    /// `pick(self, values...)`, of which there is at least one.
+    pub(super) fn pick(self, values: impl Iterator<Item = Self>) -> Self {
+        let values: Vec<_> = values.map(Self::ops).collect();
+        let count = values.len();
+        let total: usize = values.iter().map(|value| value.len() + 1).sum();
+        let (mut jumps, mut arms) = (Vec::new(), Vec::new());
+        for (index, value) in values.into_iter().enumerate() {
+            jumps.push(Op::Skip(count - index + arms.len()));
+            arms.extend(value);
+            arms.push(Op::Skip(total - arms.len() - 1));
+        }
+        self.then([Op::Pick(count)]).then(jumps).then([Op::Skip(total)]).then(arms)
+    }
+
+    /// `curve(points..., self)`, unless the points are not pairs of constants by rising input.
+    pub(super) fn curve(self, points: impl Iterator<Item = Self>) -> Option<Self> {
+        let numbers = points.map(|number| match number {
+            Constant(number) if number.is_finite() => Some(number),
+            _ => None,
+        });
+        let numbers: Vec<_> = numbers.collect::<Option<_>>()?;
+        let (points @ [_, ..], []) = numbers.as_chunks::<2>() else { return None };
+        let rises = points.is_sorted_by(|a, b| a[0] < b[0]);
+        rises.then(|| {
+            self.then([Op::Curve(points.len())]).then(numbers.iter().copied().map(Op::Push))
+        })
+    }
+
     pub(super) fn and(self, right: Self) -> Self {
         self.select(right.unary(Unary::Truth), Constant(0.0))
     }

@@ -47,6 +47,28 @@ pub(super) fn token_at(text: &str, from: usize) -> Result<(Token, Range<usize>),
     }
 }
 
+/// The span of each name in `text`, passing over whatever is wrong with it.
+pub(super) fn words(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let mut end = 0;
+    core::iter::from_fn(move || {
+        loop {
+            let rest = &text[end..];
+            let first = rest.chars().next()?;
+            let is_name = first == '_' || is_xid_start(first);
+            let start = end;
+            end += match first {
+                _ if is_name || first.is_ascii_digit() => {
+                    first_token(rest).map_or_else(|(len, _)| len, |(_, len)| len)
+                }
+                _ => first.len_utf8(),
+            };
+            if is_name {
+                return Some(start..end);
+            }
+        }
+    })
+}
+
 /// A token and its length, or the length of what is wrong and why.
 type Lexed = Result<(Token, usize), (usize, String)>;
 

@@ -22,7 +22,7 @@ use error::Place;
 /// A compiled formula such as `100 + 20 * strength`, whose names are not yet bound.
 ///
 /// It has `+ - * /`, the comparisons `< <= > >= == !=`, `and`, `or`, parentheses, the functions
-/// `min max clamp abs floor ceil round sqrt pow exp ln if not`, and names in any script. A formula
+/// `min max clamp abs floor ceil round sqrt pow exp ln if not pick curve`, and names in any script. A formula
 /// gives no name a meaning: [`bind`](Self::bind) asks the caller for each.
 ///
 /// ```
@@ -93,6 +93,17 @@ impl Formula {
     pub fn parse_with_calls(text: &str, calls: &[&str]) -> Result<Self, FormulaError> {
         let (fragment, names) = parser::parse(text, calls)?;
         Ok(Self { text: text.into(), names: names.into(), code: BoundFormula::new(fragment.ops()) })
+    }
+
+    /// The bytes of each name and function in `text`, which need not be a whole formula yet.
+    ///
+    /// ```
+    /// let text = "max(1e3, source.pow + source.";
+    /// let words: Vec<_> = modifiers_magnitude::Formula::words(text).map(|at| &text[at]).collect();
+    /// assert_eq!(words, ["max", "source.pow", "source."]);
+    /// ```
+    pub fn words(text: &str) -> impl Iterator<Item = Range<usize>> {
+        lexer::words(text)
     }
 
     /// The text as it was written.

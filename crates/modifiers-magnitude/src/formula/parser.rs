@@ -20,9 +20,11 @@ enum Function {
     Pow,
     Clamp,
     If,
+    Pick,
+    Curve,
 }
 
-const FUNCTIONS: [(&str, Function); 13] = [
+const FUNCTIONS: [(&str, Function); 15] = [
     ("min", Function::Fold(Binary::Min)),
     ("max", Function::Fold(Binary::Max)),
     ("clamp", Function::Clamp),
@@ -35,6 +37,8 @@ const FUNCTIONS: [(&str, Function); 13] = [
     ("exp", Function::Unary(Unary::Exp)),
     ("ln", Function::Unary(Unary::Ln)),
     ("if", Function::If),
+    ("pick", Function::Pick),
+    ("curve", Function::Curve),
     ("not", Function::Unary(Unary::Not)),
 ];
 
@@ -190,7 +194,12 @@ impl Parser<'_> {
         function.apply(arguments).ok_or_else(|| {
             let wanted = match function {
                 Function::Unary(_) => "1 argument".into(),
-                Function::Fold(_) => "2 or more arguments".into(),
+                Function::Fold(_) | Function::Pick => "2 or more arguments".into(),
+                Function::Curve => {
+                    let message = "`curve` takes its points as pairs of numbers by rising input, \
+                                   and then its input: `curve(1, 10, 5, 30, level)`";
+                    return FormulaError::new(self.text, name.start..end, message);
+                }
                 _ => format!("{} arguments", function.arity()),
             };
             let message = format!("`{}` takes {wanted}, but has {given}", &self.text[name.clone()]);
@@ -298,18 +307,21 @@ fn is_sign(op: Binary) -> bool {
 }
 
 impl Function {
-    /// The number of arguments; for a fold, the least.
+    /// The number of arguments; for one that takes any number, the least.
     fn arity(self) -> usize {
         match self {
             Self::Unary(_) => 1,
-            Self::Fold(_) | Self::Pow => 2,
-            Self::Clamp | Self::If => 3,
+            Self::Fold(_) | Self::Pow | Self::Pick => 2,
+            Self::Clamp | Self::If | Self::Curve => 3,
         }
     }
 
     /// `None` if the number of arguments is wrong.
     fn apply(self, arguments: Vec<Fragment>) -> Option<Fragment> {
         let mut rest = arguments.into_iter();
+        if let Self::Curve = self {
+            return rest.next_back()?.curve(rest);
+        }
         let first = rest.next()?;
         let result = match self {
             Self::Unary(op) => first.unary(op),
@@ -320,6 +332,8 @@ impl Function {
             Self::Pow => first.binary(Binary::Pow, rest.next()?),
             Self::Clamp => first.clamp(rest.next()?, rest.next()?),
             Self::If => first.select(rest.next()?, rest.next()?),
+            Self::Pick if rest.len() > 0 => first.pick(rest.by_ref()),
+            Self::Pick | Self::Curve => return None,
         };
         rest.next().is_none().then_some(result)
     }

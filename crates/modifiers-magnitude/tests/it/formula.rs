@@ -204,3 +204,30 @@ fn the_longest_formulas_need_no_deep_recursion() {
         (&format!("{}a", "-".repeat(Formula::MAX_LEN - 1)), -3.0),
     ]);
 }
+
+#[test]
+fn pick_and_curve_read_their_input_once_and_pass_a_nan_on() {
+    let run = |text: &str, x: f64| {
+        let mut reads = 0;
+        let value =
+            Formula::parse(text).unwrap().bind(|_| Ok::<_, ()>(())).unwrap().evaluate(|()| {
+                reads += 1;
+                x
+            });
+        (value, reads)
+    };
+    let pick = "1 + 2 * pick(x, 10, x * x, pick(x - 1, 7, 8))";
+    assert_eq!(
+        [-5.0, 1.9, 2.5, 3.0, 1e300].map(|x| run(pick, x)),
+        [(21.0, 1), (21.0, 1), (13.5, 3), (17.0, 2), (17.0, 2)]
+    );
+    let curve = "1 - curve(-1, 10, 3, 30, 4, -2, x)";
+    assert_eq!(
+        [-9.0, 0.0, 3.0, 3.5, 9.0].map(|x| run(curve, x)),
+        [-9.0, -14.0, -29.0, -13.0, 3.0].map(|y| (y, 1))
+    );
+    assert!(run(pick, f64::NAN).0.is_nan() && run(curve, f64::NAN).0.is_nan());
+    for wrong in ["pick(1)", "curve(x)", "curve(1, x)", "curve(1, y, x)", "curve(2, 0, 1, 0, x)"] {
+        assert!(Formula::parse(wrong).unwrap_err().message().contains("takes"), "{wrong}");
+    }
+}

@@ -5,17 +5,21 @@ use alloc::borrow::Cow;
 use alloc::boxed::Box;
 use alloc::format;
 use alloc::string::String;
+use core::mem;
 
-use gameplay_stats::internals::normalized;
-
-use super::problem::{Problem, Problems, Quoted};
-use super::source::Span;
+use crate::decode::composed;
+use crate::escapes::{escaped_byte, unescape};
+use crate::problem::{Problem, Problems, Quoted};
+use crate::source::Span;
 
 /// A fault after which the rest of a file cannot be understood.
-pub(super) type Fatal = Box<Problem>;
+pub(crate) type Fatal = Box<Problem>;
+
+/// Editors show these as line ends, so what follows them does not look like part of a comment.
+pub(crate) const OTHER_LINE_BREAKS: [char; 3] = ['\u{85}', '\u{2028}', '\u{2029}'];
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Token<'a> {
+pub(crate) enum Token<'a> {
     /// One of `()[]{},:`.
     Mark(char),
     Word(&'a str),
@@ -28,20 +32,83 @@ pub(super) enum Token<'a> {
     End,
 }
 
-pub(super) struct Lexer<'a, 'p> {
-    pub(super) text: &'a str,
-    pub(super) problems: &'p mut Problems,
-    file: u32,
-    at: usize,
+/// How to read what could be read in two ways. [`crate::syntax::parse`] tries them in turn.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Reading {
+    /// As the `ron` crate does, except that a comment ends at any line break that an editor shows.
+    Plain,
+    /// Only `\n` ends a comment, as in the `ron` crate.
+    LongComments,
+    /// A curly quote at the end of a value closes a text that a straight quote opened.
+    CurlyQuotes,
+    /// For a file that is being typed: a text whose closing quote is missing ends with its line.
+    Salvage,
 }
 
-impl<'a, 'p> Lexer<'a, 'p> {
-    pub(super) fn new(text: &'a str, file: u32, problems: &'p mut Problems) -> Self {
-        Self { text, problems, file, at: 0 }
+pub(crate) struct Lexer<'a> {
+    pub(crate) text: &'a str,
+    pub(crate) problems: Problems,
+    pub(crate) reading: Reading,
+    file: u32,
+    at: usize,
+    /// Whether nothing but attributes has come yet.
+    is_at_top: bool,
+}
+
+impl<'a> Lexer<'a> {
+    pub(crate) fn new(text: &'a str, file: u32, reading: Reading) -> Self {
+        Self { text, problems: Problems::default(), reading, file, at: 0, is_at_top: true }
     }
 
-    pub(super) fn next(&mut self) -> Result<(Token<'a>, Span), Fatal> {
+    /// The next token that is not part of an attribute.
+    pub(crate) fn next(&mut self) -> Result<(Token<'a>, Span), Fatal> {
         self.skip_blanks()?;
+        while self.rest().starts_with('#') {
+            self.attribute()?;
+            self.skip_blanks()?;
+        }
+        self.is_at_top = false;
+        self.token()
+    }
+
+    /// Skips `#![enable(...)]` or `#![schema = "..."]`. RON's extensions only change how `Some` and
+    /// wrappers are spelt, and every such spelling is read anyway.
+    fn attribute(&mut self) -> Result<(), Fatal> {
+        let start = self.at;
+        if !(self.eat('#')? && self.eat('!')? && self.eat('[')?) {
+            self.at = start;
+            self.take_while(|c| c != '\n');
+            self.report(start, "`#` does not start a comment", "start it with `//`");
+            return Ok(());
+        }
+        let opening = self.since(start);
+        if !self.is_at_top {
+            let problem = Problem::error(opening, "`#![` belongs only at the top of a file");
+            return Err(problem.help("move it above the first `(`, or delete it").into());
+        }
+        while !self.eat(']')? {
+            let is_inside = self.eat('=')?
+                || matches!(
+                    self.token()?.0,
+                    Token::Word(_) | Token::Text(_) | Token::Mark('(' | ')' | ',')
+                );
+            if !is_inside {
+                let problem = Problem::error(opening, "this `#![` is never closed");
+                return Err(problem.help("write it as in `#![enable(implicit_some)]`").into());
+            }
+        }
+        Ok(())
+    }
+
+    /// Skips blanks, and then `mark` if it is there.
+    fn eat(&mut self, mark: char) -> Result<bool, Fatal> {
+        self.skip_blanks()?;
+        let is_there = self.rest().starts_with(mark);
+        self.at += usize::from(is_there);
+        Ok(is_there)
+    }
+
+    fn token(&mut self) -> Result<(Token<'a>, Span), Fatal> {
         let start = self.at;
         let mut ahead = self.rest().chars();
         let Some(first) = ahead.next() else {
@@ -54,6 +121,7 @@ impl<'a, 'p> Lexer<'a, 'p> {
             'r' if self.rest()[first.len_utf8()..].trim_start_matches('#').starts_with('"') => {
                 self.raw_string(first)?
             }
+            'b' if self.rest().starts_with("b'") => self.byte(),
             '0'..='9' => self.number(),
             '+' | '-' | '.' if second.is_some_and(|c| c.is_ascii_alphanumeric() || c == '.') => {
                 self.number()
@@ -88,19 +156,11 @@ impl<'a, 'p> Lexer<'a, 'p> {
             self.take_while(|c| {
                 c.is_whitespace() || matches!(c, '\u{200B}' | '\u{200E}' | '\u{200F}' | '\u{FEFF}')
             });
-            let (start, rest) = (self.at, self.rest());
+            let (rest, is_long) = (self.rest(), self.reading == Reading::LongComments);
             if rest.starts_with("//") {
-                // Editors show these as line ends too, so what follows does not look like comment.
-                self.take_while(|c| !matches!(c, '\n' | '\u{85}' | '\u{2028}' | '\u{2029}'));
+                self.take_while(|c| c != '\n' && (is_long || !OTHER_LINE_BREAKS.contains(&c)));
             } else if rest.starts_with("/*") {
                 self.block_comment()?;
-            } else if rest.starts_with("#![") {
-                // RON's extensions only change how `Some` and wrappers are spelt.
-                self.take_while(|c| c != ']' && c != '\n');
-                self.at += usize::from(self.rest().starts_with(']'));
-            } else if rest.starts_with('#') {
-                self.take_while(|c| c != '\n');
-                self.report(start, "`#` does not start a comment", "start it with `//`");
             } else {
                 return Ok(());
             }
@@ -114,6 +174,7 @@ impl<'a, 'p> Lexer<'a, 'p> {
             match self.text.as_bytes()[self.at..] {
                 [b'/', b'*', ..] => (depth, self.at) = (depth + 1, self.at + 2),
                 [b'*', b'/', ..] => (depth, self.at) = (depth - 1, self.at + 2),
+                [] if self.reading == Reading::Salvage => return Ok(()),
                 [] => return Err(Problem::error(opening, "this comment is never closed").into()),
                 _ => self.at += 1,
             }
@@ -148,8 +209,39 @@ impl<'a, 'p> Lexer<'a, 'p> {
             self.at += 2;
         }
         let start = self.at;
-        let word = self.take_while(|c| c.is_alphanumeric() || c == '_');
+        let is_letter = |c: char| c.is_alphanumeric() || c == '_';
+        let mut word = self.take_while(is_letter);
+        let end = self.at;
+        while self
+            .rest()
+            .strip_prefix("::")
+            .is_some_and(|next| next.starts_with(char::is_alphabetic))
+        {
+            self.at += 2;
+            word = self.take_while(is_letter);
+        }
+        if self.at != end {
+            let message = format!("{} is a Rust path", Quoted(&self.text[start..self.at]));
+            self.report(start, message, format!("write only {}", Quoted(word)));
+        }
         if matches!(word, "inf" | "NaN") { self.not_finite(start) } else { Token::Word(word) }
+    }
+
+    /// Reads `b'a'`, which RON takes for the number of that byte.
+    fn byte(&mut self) -> Token<'a> {
+        let body = &self.rest()[2..];
+        let found = match body.as_bytes() {
+            [b'\\', ..] => escaped_byte(&body[1..]).map(|(byte, length)| (byte, length + 1)),
+            [byte, ..] if byte.is_ascii() => Some((*byte, 1)),
+            _ => None,
+        };
+        match found.filter(|&(_, length)| body[length..].starts_with('\'')) {
+            Some((byte, length)) => {
+                self.at += length + 3;
+                Token::Number(byte.into())
+            }
+            None => self.word(),
+        }
     }
 
     fn not_finite(&mut self, start: usize) -> Token<'a> {
@@ -215,6 +307,12 @@ impl<'a, 'p> Lexer<'a, 'p> {
         self.at += opening.len_utf8();
         let quote = self.since(start);
         let body = self.at;
+        if self.reading == Reading::Salvage
+            && let Some(text) = unfinished(self.rest(), opening)
+        {
+            self.at += text.len();
+            return Ok(Token::Text(text.into()));
+        }
         let mut escaped: Option<String> = None;
         // Curly quotes that pair up inside a proper string are only text.
         let mut inside_curly = false;
@@ -224,7 +322,7 @@ impl<'a, 'p> Lexer<'a, 'p> {
             self.at += c.len_utf8();
             let closes = match c {
                 _ if opening != '"' => ascii_twin(c) == ascii_twin(opening),
-                '“' | '”' | '＂' => {
+                '“' | '”' | '＂' if self.reading == Reading::CurlyQuotes => {
                     let ends_value =
                         || self.rest().starts_with([',', ':', ')', ']', '}', '，', '：', '）']);
                     inside_curly = !inside_curly;
@@ -236,7 +334,7 @@ impl<'a, 'p> Lexer<'a, 'p> {
                 break c;
             } else if c == '\\' {
                 let text = escaped.get_or_insert_with(|| self.text[body..at].into());
-                text.push(self.escape(at));
+                text.extend(self.escape(at));
             } else if c == '\n' && opening != '"' {
                 return Err(unclosed(quote));
             } else if let Some(text) = &mut escaped {
@@ -256,34 +354,41 @@ impl<'a, 'p> Lexer<'a, 'p> {
             );
         }
         Ok(Token::Text(match escaped {
-            Some(text) => normalized(&text).into_owned().into(),
+            Some(text) => composed(&text).into_owned().into(),
             None => self.text[body..self.at - closing.len_utf8()].into(),
         }))
     }
 
-    /// Reads the escape whose backslash is at `start`.
-    fn escape(&mut self, start: usize) -> char {
-        let rest = self.rest();
-        let code = |digits: &str| u32::from_str_radix(digits, 16).ok().and_then(char::from_u32);
-        let found = match rest.as_bytes() {
-            [c @ (b'"' | b'\'' | b'\\'), ..] => Some((char::from(*c), 1)),
-            [b'n', ..] => Some(('\n', 1)),
-            [b'r', ..] => Some(('\r', 1)),
-            [b't', ..] => Some(('\t', 1)),
-            [b'0', ..] => Some(('\0', 1)),
-            [b'x', ..] => rest.get(1..3).and_then(code).filter(char::is_ascii).map(|c| (c, 3)),
-            [b'u', b'{', digits @ ..] => (digits.iter().take(7).position(|&c| c == b'}'))
-                .and_then(|count| Some((code(&rest[2..2 + count])?, count + 3))),
-            _ => None,
-        };
-        let (c, length) = found.unwrap_or_else(|| {
+    /// Reads the escape whose backslash is at `start`. One at the end of a line gives nothing.
+    fn escape(&mut self, start: usize) -> Option<char> {
+        let (c, length) = unescape(self.rest()).unwrap_or_else(|| {
             let help = "write `\\\\` for a backslash, or `/` between the folders of a path";
             self.report(start, "this backslash starts no known escape", help);
-            ('\\', 0)
+            (Some('\\'), 0)
         });
         self.at += length;
         c
     }
+}
+
+/// The text at the start of `rest`, if its closing quote seems to be missing: the next quote does
+/// not end a value, and so must open another text.
+fn unfinished(rest: &str, opening: char) -> Option<&str> {
+    let mut is_escaped = false;
+    let closing = rest.find(|c| {
+        let escapes = c == '\\' && !is_escaped;
+        !mem::replace(&mut is_escaped, escapes) && c == '"'
+    });
+    let is_closed = closing.filter(|_| opening == '"').is_some_and(|at| {
+        let after = rest[at + 1..].chars().next();
+        after.is_none_or(|c| c.is_whitespace() || matches!(c, ',' | ':' | ')' | ']' | '}'))
+    });
+    if is_closed {
+        return None;
+    }
+    let line = &rest[..rest.find(['\n', '"']).unwrap_or(rest.len())];
+    let text = line.trim_end_matches([',', ')', ']', '}', ' ']);
+    Some(if line[text.len()..].trim().is_empty() { line } else { text })
 }
 
 fn unclosed(quote: Span) -> Fatal {
@@ -313,9 +418,9 @@ fn parse_number(text: &str) -> Option<f64> {
 }
 
 /// Reads a number that is spelt as a whole one: `3` or `0x1F`, but not `3.0`.
-pub(super) fn parse_whole(text: &str) -> Option<i128> {
+pub fn parse_whole(text: &str) -> Option<i128> {
     let plain = without_underscores(text);
-    let suffixes = ["i8", "i16", "i32", "i64", "u8", "u16", "u32", "u64"];
+    let suffixes = ["i8", "i16", "i32", "i64", "i128", "u8", "u16", "u32", "u64", "u128"];
     let bare = suffixes.iter().find_map(|suffix| plain.strip_suffix(suffix)).unwrap_or(&plain);
     let (sign, size) = match bare.strip_prefix('-') {
         Some(size) => (-1, size),

@@ -1,7 +1,5 @@
 //! How much a load takes on. `docs/file-formats.md` states the same figures.
 
-use core::time::Duration;
-
 /// Bytes in one file.
 pub(crate) const FILE_BYTES: usize = 16 << 20;
 /// Bytes in a file and all that it includes.
@@ -13,11 +11,4 @@ pub(crate) const INCLUDE_DEPTH: usize = 64;
 /// Brackets within brackets.
 pub(crate) const NESTING: usize = 64;
 /// Errors reported by one load, and warnings likewise. Each may cost a search of every name.
-pub(crate) const DIAGNOSTICS: usize = 100;
-/// Actors in one scenario.
-pub(crate) const ACTORS: usize = 1_000;
-/// The time that a scenario's steps add up to: about 31 years.
-pub(crate) const SCENARIO_TIME: Duration = Duration::from_secs(1_000_000_000);
-/// Events in one run of a scenario. It plays instant by instant, so the engine's limit on a single
-/// advance does not bound it.
-pub(crate) const SCENARIO_EVENTS: usize = 2_000_000;
+pub const DIAGNOSTICS: usize = 100;

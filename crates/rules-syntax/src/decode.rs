@@ -1,22 +1,23 @@
-//! Turns a file's bytes, as an editor saved them, into the text of the clean file.
+//! Turns a file's bytes, as an editor saved them, into text.
 
+use alloc::borrow::Cow;
 use alloc::format;
 use alloc::string::String;
 
-use gameplay_stats::internals::normalized;
+use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 /// Why a file is not text.
-pub(super) struct Undecodable {
-    pub(super) cause: String,
-    pub(super) help: &'static str,
-    /// The clean text before the fault, where that is worth showing.
-    pub(super) before: Option<String>,
+pub(crate) struct Undecodable {
+    pub(crate) cause: String,
+    pub(crate) help: &'static str,
+    /// The text before the fault, where that is worth showing.
+    pub(crate) before: Option<String>,
 }
 
 const SAVE_AS_UTF8: &str = "save the file as UTF-8";
 
-/// Decodes UTF-8 or marked UTF-16 into composed text with `\n` line ends and no byte-order mark.
-pub(super) fn decode(bytes: &[u8]) -> Result<String, Undecodable> {
+/// Decodes UTF-8 or marked UTF-16.
+pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Undecodable> {
     let refuse =
         |cause: &str| Undecodable { cause: cause.into(), help: SAVE_AS_UTF8, before: None };
     match bytes {
@@ -30,41 +31,41 @@ pub(super) fn decode(bytes: &[u8]) -> Result<String, Undecodable> {
     }
 }
 
-fn utf8(bytes: &[u8]) -> Result<String, Undecodable> {
-    let Some(chunk) = bytes.utf8_chunks().next() else { return Ok(String::new()) };
+fn utf8(bytes: &[u8]) -> Result<Cow<'_, str>, Undecodable> {
+    let Some(chunk) = bytes.utf8_chunks().next() else { return Ok("".into()) };
     if let Some((before, _)) = chunk.valid().split_once('\0') {
         let cause = "the file has a NUL character here, which no text file has".into();
         let help = "delete it, and save the file as UTF-8";
-        return Err(Undecodable { cause, help, before: Some(clean(before)) });
+        return Err(Undecodable { cause, help, before: Some(before.into()) });
     }
-    let text = clean(chunk.valid());
+    let text = chunk.valid();
     match chunk.invalid() {
-        [] => Ok(text),
+        [] => Ok(text.into()),
         [byte, ..] => Err(Undecodable {
             cause: format!("the file's encoding is not UTF-8: it has the byte 0x{byte:02X} here"),
             help: "it may be in a legacy encoding such as Windows-1252, GBK or Shift JIS; \
                    save it as UTF-8",
-            before: Some(text),
+            before: Some(text.into()),
         }),
     }
 }
 
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, Undecodable> {
+fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<Cow<'static, str>, Undecodable> {
     let (pairs, odd) = bytes.as_chunks();
     let mut text = String::with_capacity(pairs.len());
     let whole = char::decode_utf16(pairs.iter().copied().map(unit))
         .try_for_each(|decoded| decoded.map(|c| text.push(c)));
     if whole.is_ok() && odd.is_empty() {
-        return Ok(clean(&text));
+        return Ok(text.into());
     }
     Err(Undecodable {
         cause: "the file's UTF-16 encoding breaks off in the middle of a character".into(),
         help: SAVE_AS_UTF8,
-        before: Some(clean(&text)),
+        before: Some(text),
     })
 }
 
-fn clean(text: &str) -> String {
-    let text = normalized(text.trim_start_matches('\u{FEFF}'));
-    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into() }
+/// `text` in Unicode's composed form, in which names are compared.
+pub(crate) fn composed(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() || is_nfc(text) { text.into() } else { text.nfc().collect() }
 }

@@ -6,18 +6,17 @@ use std::path::{Path, PathBuf};
 use std::string::{String, ToString};
 use std::vec::Vec;
 
-use gameplay_stats::internals::normalized;
+use crate::decode::composed;
+use crate::files::{Files, Located, SEPARATORS};
+use crate::limits;
 
-use super::files::{Files, Located, SEPARATORS};
-use super::limits;
-
-pub(super) struct Disk {
+pub(crate) struct Disk {
     paths: Vec<PathBuf>,
     located: PathBuf,
 }
 
 impl Disk {
-    pub(super) fn new(root: &Path) -> Self {
+    pub(crate) fn new(root: &Path) -> Self {
         Self { paths: [root.into()].into(), located: PathBuf::new() }
     }
 }
@@ -52,12 +51,12 @@ impl Files for Disk {
     }
 }
 
-pub(super) fn read_file(path: &Path) -> Result<Vec<u8>, String> {
+pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, String> {
     read_all(File::open(path).map_err(describe)?)
 }
 
 /// Reads at most one byte more than a file may hold, which is enough to refuse it.
-pub(super) fn read_all(reader: impl Read) -> Result<Vec<u8>, String> {
+pub(crate) fn read_all(reader: impl Read) -> Result<Vec<u8>, String> {
     let mut bytes = Vec::new();
     reader.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(describe)?;
     Ok(bytes)
@@ -82,5 +81,5 @@ fn other_normal_form(folder: &Path, name: &str) -> Option<PathBuf> {
     }
     let entries = fs::read_dir(Path::new(".").join(folder)).ok()?;
     let names = entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok());
-    names.filter(|entry| normalized(entry) == name).min().map(PathBuf::from)
+    names.filter(|entry| composed(entry) == name).min().map(PathBuf::from)
 }
