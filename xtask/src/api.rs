@@ -2,37 +2,46 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
 use crate::shell::{Run, command, root};
 use crate::workspace::Crate;
 
+/// Has rustdoc write JSON, which is unstable. The pinned toolchain keeps its format still.
+pub(crate) const JSON_FLAGS: &str = "-Z unstable-options --output-format json";
+
 /// Writes every listing anew.
 pub(crate) fn rewrite(crates: &[Crate]) -> Result<()> {
-    for (path, listing) in listings(crates)? {
-        fs::write(&path, listing).with_context(|| format!("cannot write {}", path.display()))?;
-        eprintln!("wrote {}", path.display());
-    }
-    Ok(())
+    listings(crates)?.iter().try_for_each(|(package, listing)| write(package, listing))
 }
 
 /// Fails if a library's API is not what its listing says.
 pub(crate) fn check(crates: &[Crate]) -> Result<()> {
+    compare(&listings(crates)?, "cargo xtask api")
+}
+
+pub(crate) fn write(package: &Crate, listing: &str) -> Result<()> {
+    let path = listing_path(package);
+    fs::write(&path, listing).with_context(|| format!("cannot write {}", path.display()))?;
+    eprintln!("wrote {}", path.display());
+    Ok(())
+}
+
+/// Fails unless these listings are the committed ones. `remedy` is the command that writes them.
+pub(crate) fn compare(listings: &[(&Crate, String)], remedy: &str) -> Result<()> {
     let mut report = String::new();
-    for (path, listing) in listings(crates)? {
+    for (package, listing) in listings {
+        let path = listing_path(package);
         let committed =
             fs::read_to_string(&path).with_context(|| format!("cannot read {}", path.display()))?;
-        let changes = changes(&committed, &listing);
+        let changes = changes(&committed, listing);
         if !changes.is_empty() {
             report += &format!("\n{}\n{}", path.display(), changes.join("\n"));
         }
     }
-    ensure!(
-        report.is_empty(),
-        "the public API changed; if that is meant, run `cargo xtask api`{report}"
-    );
+    ensure!(report.is_empty(), "the public API changed; if that is meant, run `{remedy}`{report}");
     Ok(())
 }
 
@@ -40,28 +49,38 @@ fn listing_path(package: &Crate) -> PathBuf {
     package.directory.join("public-api.txt")
 }
 
-/// Where each library's listing belongs, and what it should say.
-fn listings(crates: &[Crate]) -> Result<Vec<(PathBuf, String)>> {
-    // Build scripts react to RUSTC_BOOTSTRAP, so sharing a directory would make every other task rebuild.
-    let target = root().join("target/api");
-    let libraries: Vec<_> =
-        crates.iter().filter_map(|package| Some((package, package.library.as_ref()?))).collect();
+/// Each library, and what its listing should say. Their rustdoc is left in [`target`].
+pub(crate) fn listings(crates: &[Crate]) -> Result<Vec<(&Crate, String)>> {
+    write_json(&root(), &target(), crates, "")?;
+    let libraries = crates.iter().filter(|package| package.library.is_some());
+    libraries.map(|package| Ok((package, list(&json_path(&target(), package))?))).collect()
+}
+
+/// The listing of the library that this rustdoc describes.
+pub(crate) fn list(json: &Path) -> Result<String> {
+    command("cargo run --quiet --package xtask --features list-api --bin list-api").arg(json).read()
+}
+
+/// Build scripts react to RUSTC_BOOTSTRAP, so sharing a directory would make every other task rebuild.
+pub(crate) fn target() -> PathBuf {
+    root().join("target/api")
+}
+
+/// Has rustdoc describe the libraries among `crates`, of the workspace at `root`, as JSON.
+pub(crate) fn write_json(root: &Path, target: &Path, crates: &[Crate], flags: &str) -> Result<()> {
+    let libraries = crates.iter().filter(|package| package.library.is_some());
     command("cargo doc --quiet --lib --all-features --no-deps --target-dir")
-        .arg(&target)
-        .args(libraries.iter().flat_map(|(package, _)| ["--package", &package.name]))
-        // Rustdoc's JSON is unstable. The pinned toolchain keeps its format still.
+        .arg(target)
+        .args(libraries.flat_map(|package| ["--package", &package.name]))
+        .current_dir(root)
         .env("RUSTC_BOOTSTRAP", "1")
-        .env("RUSTDOCFLAGS", "-Z unstable-options --output-format json")
-        .run()?;
-    let list = |(package, library): (&Crate, &String)| {
-        let json = target.join(format!("doc/{library}.json"));
-        let listing =
-            command("cargo run --quiet --package xtask --features list-api --bin list-api")
-                .arg(json)
-                .read()?;
-        Ok((listing_path(package), listing))
-    };
-    libraries.into_iter().map(list).collect()
+        .env("RUSTDOCFLAGS", format!("{JSON_FLAGS} {flags}"))
+        .run()
+}
+
+/// Where [`write_json`] puts a library's JSON.
+pub(crate) fn json_path(target: &Path, package: &Crate) -> PathBuf {
+    target.join(format!("doc/{}.json", package.library.as_deref().unwrap_or_default()))
 }
 
 /// The items that went (`-`) and came (`+`).

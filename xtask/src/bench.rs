@@ -11,7 +11,17 @@ pub(crate) fn criterion(args: &[&str]) -> Result<()> {
 
 /// Runs the side-by-side benchmarks, which write `target/bench/peers.json`.
 pub(crate) fn peers(args: &[&str]) -> Result<()> {
+    beside_peers("runner", args)
+}
+
+/// Runs the benchmark of the Bevy plugin.
+pub(crate) fn plugin(args: &[&str]) -> Result<()> {
+    beside_peers("plugin", args)
+}
+
+fn beside_peers(package: &str, args: &[&str]) -> Result<()> {
     let mut cargo = command("cargo run --release --manifest-path benches/peers/Cargo.toml");
+    cargo.args(["--package", package]);
     if args.contains(&"--gauge") {
         cargo.args(["--features", "gauge"]);
     }

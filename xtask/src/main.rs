@@ -4,11 +4,13 @@
 
 mod api;
 mod bench;
+mod bevy;
 mod chart;
 mod ci;
 mod determinism;
 mod invariants;
 mod project;
+mod released;
 mod sanitize;
 mod shell;
 mod wasm;
@@ -25,8 +27,11 @@ Usage: cargo xtask TASK
                                  fmt invariants clippy test docs features wasm api benches deny
   test [ARG...]                  Run all tests and doctests; arguments go to `cargo test`
   api                            Rewrite each crate's public-api.txt
+  released [listing|semver]      Check that programs written against the release still build
+  bevy [api]                     Check the Bevy plugin, or rewrite its public-api.txt
   bench [ARG...]                 Run the criterion benchmarks; arguments go to `cargo bench`
   bench --peers [WORKLOAD...]    Measure against other libraries; see `bench --peers --help`
+  bench --bevy [--gauge]         Measure the Bevy plugin against the bare engine, and bevy_gauge
   chart                          Draw docs/performance.svg from the last `bench --peers`
   determinism                    Compare one battle natively and as WebAssembly under Node
   sanitize [address|thread]      Run the ECS tests under the sanitizers of nightly Rust";
@@ -47,6 +52,9 @@ fn run(args: &[&str]) -> Result<()> {
         ["ci", args @ ..] => ci::run(args),
         ["test", args @ ..] => ci::test(args),
         ["api"] => api::rewrite(&workspace::crates()?),
+        ["released", args @ ..] => released::run(args),
+        ["bevy", args @ ..] => bevy::run(args),
+        ["bench", "--bevy", args @ ..] => bench::plugin(args),
         ["bench", "--peers", args @ ..] => bench::peers(args),
         ["bench", args @ ..] => bench::criterion(args),
         ["chart"] => chart::run(),

@@ -1,9 +1,16 @@
 //! The lists that the checks hold the repository to. Paths are relative to its root.
 
+/// The commit of the release whose programs must keep working.
+pub(crate) const RELEASE: &str = "171f564e38f93d94895092ab3b837999c0025af0";
+
+/// Its API listings, from `git archive RELEASE 'crates/*/public-api.txt' | tar -xO | gzip -9n`.
+pub(crate) const RELEASED_API: &str = "xtask/released-api.txt.gz";
+
 /// The only files in which `unsafe` may appear. Each starts with `#![allow(unsafe_code, reason = "...")]`
 /// or the same with `expect`.
 #[rustfmt::skip]
 pub(crate) const UNSAFE_MODULES: &[&str] = &[
+    "crates/abilitykit-bevy/src/access.rs",
     "crates/ecs-core/src/storage/arena.rs",
     "crates/ecs-core/src/storage/batch.rs",
     "crates/ecs-core/src/storage/column.rs",
@@ -38,11 +45,15 @@ pub(crate) const UNSAFE_MODULES: &[&str] = &[
     "xtask/determinism/src/lib.rs",
 ];
 
+/// The Bevy plugin, which `cargo xtask bevy` checks.
+pub(crate) const BEVY_PLUGIN: &str = "crates/abilitykit-bevy";
+
 /// Cargo workspaces besides the main one. They have heavy dependencies, so `ci` only checks their format.
 #[rustfmt::skip]
 pub(crate) const SIDE_WORKSPACES: &[&str] = &[
     "benches/fuzz",
     "benches/peers",
+    BEVY_PLUGIN,
     "crates/gameplay-effects/hosts",
 ];
 
@@ -66,6 +77,7 @@ pub(crate) const LAYERS: &[(&str, &[&str])] = &[
             "rules-syntax",
         ],
     ),
+    ("abilitykit-bevy", &["modifiers-strategy", "gameplay-stats", "gameplay-effects"]),
     ("abilitykit", NO_STD_CRATES),
     ("abilitykit-cli", &["abilitykit"]),
 ];

@@ -1,10 +1,11 @@
 //! What Cargo knows of the crates in `crates/`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use serde_json::Value;
 
+use crate::project::BEVY_PLUGIN;
 use crate::shell::{Run, command, root};
 
 /// A package in `crates/`.
@@ -16,18 +17,35 @@ pub(crate) struct Crate {
     pub(crate) library: Option<String>,
     /// All but `default`.
     pub(crate) features: Vec<String>,
+    /// The features that `default` turns on.
+    pub(crate) defaults: Vec<String>,
     /// The crates of this repository that it, its tests or its build script depend on.
     pub(crate) dependencies: Vec<String>,
 }
 
 /// The packages in `crates/`.
 pub(crate) fn crates() -> Result<Vec<Crate>> {
-    let metadata: Value =
-        serde_json::from_str(&command("cargo metadata --format-version 1 --no-deps").read()?)?;
-    let packages = list(&metadata["packages"]).map(parse).collect::<Option<Vec<_>>>();
-    let mut packages = packages.context("the output of `cargo metadata` has an unknown form")?;
-    packages.retain(|package| package.directory.starts_with(root().join("crates")));
+    crates_in(&root())
+}
+
+/// The same for the copy of the repository at `root`.
+pub(crate) fn crates_in(root: &Path) -> Result<Vec<Crate>> {
+    let mut packages = members(root)?;
+    packages.retain(|package| package.directory.starts_with(root.join("crates")));
     Ok(packages)
+}
+
+/// The Bevy plugin, which is a workspace of its own.
+pub(crate) fn bevy_plugin() -> Result<Crate> {
+    members(&root().join(BEVY_PLUGIN))?.pop().context("the Bevy plugin has no package")
+}
+
+fn members(root: &Path) -> Result<Vec<Crate>> {
+    let metadata =
+        command("cargo metadata --format-version 1 --no-deps").current_dir(root).read()?;
+    let metadata: Value = serde_json::from_str(&metadata)?;
+    let packages = list(&metadata["packages"]).map(parse).collect::<Option<Vec<_>>>();
+    packages.context("the output of `cargo metadata` has an unknown form")
 }
 
 fn parse(package: &Value) -> Option<Crate> {
@@ -43,10 +61,14 @@ fn parse(package: &Value) -> Option<Crate> {
             .filter(|name| *name != "default")
             .cloned()
             .collect(),
+        defaults: list(&package["features"]["default"])
+            .map(|feature| feature.as_str().map(str::to_owned))
+            .collect::<Option<_>>()?,
         dependencies: local.map(name).collect::<Option<_>>()?,
     })
 }
 
-fn list(value: &Value) -> impl Iterator<Item = &Value> {
+/// The items of a JSON array, or none.
+pub(crate) fn list(value: &Value) -> impl Iterator<Item = &Value> {
     value.as_array().into_iter().flatten()
 }

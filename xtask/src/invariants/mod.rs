@@ -8,13 +8,14 @@ use anyhow::{Result, ensure};
 
 use crate::project::{LAYERS, NO_STD_CRATES, UNSAFE_MODULES};
 use crate::shell::root;
-use crate::workspace::Crate;
+use crate::workspace::{self, Crate};
 
 /// Fails with every breach found.
 pub(crate) fn check(crates: &[Crate]) -> Result<()> {
     let sources = source::read_all(&root(), &["benches", "crates", "xtask"])?;
     let breaches = [
         layering::arrows(crates, LAYERS),
+        layering::arrows(&[workspace::bevy_plugin()?], LAYERS),
         layering::no_std(&sources, NO_STD_CRATES),
         unsafe_code::confined(&sources, UNSAFE_MODULES),
         unsafe_code::forbidden_elsewhere(&sources, UNSAFE_MODULES),

@@ -1,0 +1,11 @@
+//! The plugin in a real `App`.
+
+mod actors;
+mod assets;
+mod calls;
+mod events;
+mod game;
+mod markers;
+mod reflection;
+mod saves;
+mod time;

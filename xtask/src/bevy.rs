@@ -1,0 +1,49 @@
+//! Checks the Bevy plugin, which is outside the workspace because Bevy takes minutes to build.
+
+use std::process::Command;
+
+use anyhow::{Result, bail};
+
+use crate::project::BEVY_PLUGIN;
+use crate::shell::{Run, command, root};
+use crate::{api, workspace};
+
+/// Runs every check, or with `api` rewrites the plugin's listing.
+pub(crate) fn run(args: &[&str]) -> Result<()> {
+    match args {
+        [] => check(),
+        ["api"] => api::write(&workspace::bevy_plugin()?, &listing()?),
+        _ => bail!("`bevy` takes `api`, or nothing"),
+    }
+}
+
+fn check() -> Result<()> {
+    // The tests, doctests and examples share one build of Bevy.
+    cargo("test --locked --no-fail-fast").run()?;
+    cargo("run --locked --example quickstart").run()?;
+
+    analyse("clippy --locked --all-targets -- -D warnings").run()?;
+    analyse("doc --locked --no-deps").env("RUSTDOCFLAGS", "-D warnings").run()?;
+    api::compare(&[(&workspace::bevy_plugin()?, listing()?)], "cargo xtask bevy api")
+}
+
+fn listing() -> Result<String> {
+    analyse("doc --quiet --no-deps").env("RUSTDOCFLAGS", api::JSON_FLAGS).run()?;
+    api::list(&api::json_path(&root().join(ANALYSIS), &workspace::bevy_plugin()?))
+}
+
+fn cargo(line: &str) -> Command {
+    let mut cargo = command(&format!("cargo {line}"));
+    cargo.current_dir(root().join(BEVY_PLUGIN));
+    cargo
+}
+
+/// Where clippy and rustdoc share their one check of Bevy.
+const ANALYSIS: &str = "target/bevy";
+
+/// Rustdoc's JSON needs `RUSTC_BOOTSTRAP`, and a change to that has everything checked again.
+fn analyse(line: &str) -> Command {
+    let mut cargo = cargo(line);
+    cargo.env("CARGO_TARGET_DIR", root().join(ANALYSIS)).env("RUSTC_BOOTSTRAP", "abilitykit_bevy");
+    cargo
+}
