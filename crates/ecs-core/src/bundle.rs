@@ -149,7 +149,7 @@ macro_rules! bundle {
 
             #[inline]
             fn check(storage: &Storage, entity: Entity) -> Result<(), EntityError> {
-                $(storage.get::<$T>(entity.slot()).ok_or_else(|| EntityError::missing::<$T>(entity))?;)*
+                $(storage.get::<$T>(entity.slot()).ok_or_else(|| storage.missing::<$T>(entity))?;)*
                 Ok(())
             }
 

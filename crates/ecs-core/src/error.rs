@@ -18,11 +18,11 @@ pub enum EntityError {
         component: Option<Cow<'static, str>>,
     },
     /// The entity lacks the component.
-    #[error("entity {entity} has no `{component}`")]
+    #[error("entity {entity} has no {}", Lacked(component))]
     Missing {
         /// The entity.
         entity: Entity,
-        /// The component's name.
+        /// The component's name. It reads `A in (A, B)` if the entity has such a tuple instead.
         component: Cow<'static, str>,
     },
     /// The entity has what a query reads, but fails its filter.
@@ -95,6 +95,18 @@ impl EntityError {
     #[inline]
     pub(crate) fn missing<T>(entity: Entity) -> Self {
         Self::Missing { entity, component: type_name::<T>().into() }
+    }
+}
+
+struct Lacked<'a>(&'a str);
+
+impl core::fmt::Display for Lacked<'_> {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        let Some((name, tuple)) = self.0.split_once(" in (") else {
+            return write!(f, "`{}`", self.0);
+        };
+        write!(f, "`{name}`, but has `({tuple}` as one component; ")?;
+        f.write_str("to nest bundles, use `Join` or `#[derive(Bundle)]`")
     }
 }
 

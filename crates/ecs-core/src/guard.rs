@@ -41,6 +41,14 @@ impl<'a, T: ?Sized> Mut<'a, T> {
         self.value
     }
 
+    /// A guard on a part of the value, as in `Mut::map(transform, |it| &mut it.position)`. Writing
+    /// through it marks the whole component. What `part` itself writes is not marked.
+    #[inline]
+    pub fn map<U: ?Sized>(this: Self, part: impl FnOnce(&mut T) -> &mut U) -> Mut<'a, U> {
+        this.tracker.touch();
+        this.tracker.guard(part(this.value))
+    }
+
     /// Marks the component as changed, and gives the reference for the guard's whole lifetime.
     #[inline]
     pub fn into_inner(self) -> &'a mut T {

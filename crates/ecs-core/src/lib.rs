@@ -87,7 +87,7 @@ pub mod __private {
     pub use crate::removals::Token;
     pub use crate::snapshot::{Memory, Remember};
     pub use crate::stamps::Event;
-    pub use crate::storage::{Column, Cursor, Resources, Since, Storage, Values};
+    pub use crate::storage::{Column, Cursor, ResourceTicks, Resources, Since, Storage, Values};
     pub use crate::type_map::Caches;
     pub use crate::world::parts::{
         Parts, caches, identity, is_flushed, removals, restores, skip_ticks, split, storage,

@@ -12,6 +12,9 @@ use crate::term::{Resolve, Term, Ticks, one_component};
 
 /// The second parameter of a [`Query`](crate::Query): [`With`], [`Without`], [`Changed`],
 /// [`Added`], [`Or`], or a tuple of them that must all hold.
+///
+/// A filter names a component itself: `Without<Dead>`. A query with `Without<&Dead>` panics as soon
+/// as the world has a `Dead`, instead of passing every entity.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a query filter",
     note = "filters are `With<T>`, `Without<T>`, `Changed<T>`, `Added<T>`, `Or<(..)>` and tuples of them"
@@ -64,6 +67,7 @@ unsafe impl<T: Component> Term for With<T> {
 
     #[inline(always)]
     fn view(storage: &Storage, id: ComponentId, _: Ticks) -> &Presence {
+        storage.refuse_reference::<T>(id);
         storage.column(id).presence()
     }
 }
@@ -86,6 +90,7 @@ unsafe impl<T: Component> Term for Without<T> {
 
     #[inline(always)]
     fn view(storage: &Storage, id: ComponentId, _: Ticks) -> &Presence {
+        storage.refuse_reference::<T>(id);
         storage.column(id).presence()
     }
 
@@ -120,6 +125,7 @@ macro_rules! watch {
 
             #[inline(always)]
             fn view(storage: &Storage, id: ComponentId, ticks: Ticks) -> Self::View<'_> {
+                storage.refuse_reference::<T>(id);
                 (storage.column(id), ticks.since)
             }
 

@@ -41,6 +41,7 @@ mod match_list;
 mod matcher;
 mod plan;
 mod removed;
+mod resource;
 mod term;
 mod typed;
 
@@ -49,8 +50,9 @@ pub use filter::{Added, Changed, Or, QueryFilter, StructuralFilter, With, Withou
 pub use match_list::{MatchList, Matches};
 pub use matcher::Matcher;
 pub use removed::Removed;
+pub use resource::{Local, Res, ResMut};
 pub use typed::{
-    EntityRun, Param, Prepared, Query, QueryData, QueryIter, ReadOnlyData, Res, ResMut, SliceData,
+    EntityRun, Param, Prepared, Query, QueryData, QueryIter, ReadOnlyData, SliceData,
     StatelessParam, WorldQueries,
 };
 

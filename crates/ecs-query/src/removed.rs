@@ -53,6 +53,10 @@ impl<T: Component> Derived for Removed<'_, T> {
         visit(&mut state.unread);
     }
 
+    fn discard(state: &mut RemovedState, _: &mut World) {
+        state.unread.clear();
+    }
+
     #[inline]
     fn derive<'w>(state: &'w mut RemovedState, (): (), _: &Run) -> Removed<'w, T> {
         Removed { entities: &mut state.unread, component: PhantomData }

@@ -126,6 +126,11 @@ impl<T: Component> Derived for EventReader<'_, T> {
         state.place = Events::<T>::of(world).place(&state.token, &state.name);
     }
 
+    fn discard(state: &mut ReaderState, world: &mut World) {
+        let events = Events::<T>::of(world);
+        events.places[state.place].next = events.queue.len();
+    }
+
     #[inline]
     fn derive<'w>(
         state: &'w mut ReaderState,

@@ -18,7 +18,7 @@ use crate::{Dt, SystemResult};
 /// [`Dt`] after it. It returns `()` or `Result<(), E>`. The type parameter is only for the compiler.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a system",
-    note = "a system takes `Query`, `Res`, `ResMut`, `Commands`, `Removed`, `EventReader`, `EventWriter` and `Dt`, or else `&mut World` or `&World`",
+    note = "a system takes `Query`, `Res`, `ResMut`, `Commands`, `Removed`, `Local`, `&Hierarchy`, `EventReader`, `EventWriter` and `Dt`, or else `&mut World` or `&World`",
     note = "it returns `()` or `Result<(), E>`, and a closure needs its parameters' types written out"
 )]
 pub trait IntoSystem<Marker>: Sealed<Marker> + Send + 'static {}
@@ -85,6 +85,10 @@ macro_rules! function {
                     function($(params.$i),*)
                 }
                 call(&mut self.function, self.reader.run(world, name, dt.duration())?).into_result()
+            }
+
+            fn discard(&mut self, world: &mut World, name: &str) {
+                self.reader.discard(world, name);
             }
 
             fn readers(&mut self, visit: &mut dyn FnMut(&mut dyn Remember)) {

@@ -26,6 +26,8 @@ pub struct SystemInfo {
     pub(crate) phase: Phase,
     pub(crate) enabled: bool,
     pub(crate) condition: Option<Condition>,
+    /// Whether events and removals pass it by while it is off.
+    pub(crate) drops_missed: bool,
     /// A function has no switch of its own and no late update, so it is not asked for them.
     pub(crate) is_function: bool,
     pub(crate) runner: Box<dyn Runner>,

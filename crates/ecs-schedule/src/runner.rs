@@ -20,6 +20,9 @@ pub trait Runner: Send {
     /// Runs once, and ends the tick of its writes.
     fn update(&mut self, world: &mut World, name: &str, dt: Dt) -> SystemResult;
 
+    /// Drops the events and removals that are waiting for it.
+    fn discard(&mut self, _world: &mut World, _name: &str) {}
+
     /// False once it is known to have no late update.
     fn is_late(&self) -> bool {
         false

@@ -99,7 +99,8 @@ impl Scheduler {
         Ok(())
     }
 
-    /// Switches a system on or off. What happens while it is off reaches it when it is back on.
+    /// Switches a system on or off. What happens while it is off reaches it when it is back on,
+    /// unless it [drops what it missed](Self::set_drops_missed).
     ///
     /// # Errors
     /// If the scheduler has no such system.
@@ -108,7 +109,7 @@ impl Scheduler {
     }
 
     /// Runs a system only in frames in which `condition` holds, in place of any earlier condition.
-    /// In the others it counts as switched off.
+    /// In the others it counts as switched off. [`and_run_if`](Self::and_run_if) adds a condition.
     ///
     /// # Errors
     /// If the scheduler has no such system.
@@ -118,6 +119,33 @@ impl Scheduler {
         condition: impl FnMut(&World) -> bool + Send + 'static,
     ) -> Result<(), ScheduleError> {
         self.info_mut(id).map(|system| system.condition = Some(Box::new(condition)))
+    }
+
+    /// Adds a condition to those that a system has. They must all hold, and are asked in the order
+    /// added, up to the first that fails.
+    ///
+    /// # Errors
+    /// If the scheduler has no such system.
+    pub fn and_run_if(
+        &mut self,
+        id: SystemId,
+        mut condition: impl FnMut(&World) -> bool + Send + 'static,
+    ) -> Result<(), ScheduleError> {
+        let mut earlier = self.info_mut(id)?.condition.take();
+        self.run_if(id, move |world| {
+            earlier.as_mut().is_none_or(|holds| holds(world)) && condition(world)
+        })
+    }
+
+    /// Says whether a system loses the events and removals that are waiting for it whenever its turn
+    /// comes while it is off. A menu wants this, or it opens with every click since it was shut.
+    ///
+    /// Changes still reach it, as they describe the world as it is now.
+    ///
+    /// # Errors
+    /// If the scheduler has no such system.
+    pub fn set_drops_missed(&mut self, id: SystemId, drops: bool) -> Result<(), ScheduleError> {
+        self.info_mut(id).map(|system| system.drops_missed = drops)
     }
 
     /// Every system, in running order.
@@ -192,6 +220,8 @@ impl Scheduler {
                     self.late.push(at);
                 }
                 self.run(at, world, dt.into(), false)?;
+            } else if system.drops_missed {
+                system.runner.discard(world, &system.name);
             }
             if !self.late.is_empty()
                 && self.systems.get(at + 1).is_none_or(|next| next.phase != phase)
@@ -256,6 +286,7 @@ impl Scheduler {
             phase,
             enabled: true,
             condition: None,
+            drops_missed: false,
             is_function: runner.system().is_none(),
             runner,
             last_run: None,

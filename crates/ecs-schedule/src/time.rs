@@ -80,6 +80,18 @@ impl FixedStep {
         Self { step, max_steps: 8, remainder: Duration::ZERO, dropped: Duration::ZERO }
     }
 
+    /// A clock that takes `steps` steps a second, and at most 8 a frame.
+    ///
+    /// The step is rounded up to whole nanoseconds, so at 60 a second, a timer of one second ends in
+    /// step 60. `Duration::from_secs(1) / 60` rounds down, and would end it in step 61.
+    ///
+    /// # Panics
+    /// If `steps` is zero.
+    pub const fn per_second(steps: u32) -> Self {
+        assert!(steps > 0, "a fixed step needs a rate above zero");
+        Self::new(Duration::from_nanos(1_000_000_000_u64.div_ceil(steps as u64)))
+    }
+
     /// Sets the most steps that one frame takes. Time beyond them is [dropped](Self::dropped), so
     /// that a slow frame does not make the next one slower.
     #[must_use]

@@ -139,6 +139,7 @@ impl Checkpoint {
         for copy in registry.entries.values().filter_map(|entry| entry.copy_resource) {
             copy(from, to);
         }
+        to.copy_ticks(from, world.restores);
     }
 }
 

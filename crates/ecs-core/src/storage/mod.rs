@@ -12,6 +12,7 @@
 //! | [`batch`] | spawning up to 64 entities at a time |
 //! | [`mirror`] | the copy of a storage that a checkpoint keeps |
 //! | [`fields`] | components that are defined at run time |
+//! | [`mistakes`] | errors for a tuple that was meant as a bundle, and a reference in a filter |
 //! | [`resources`], [`queue`] | the world's resources, and its recorded commands |
 
 #![allow(unsafe_code, reason = "columns hold values whose type is known only to their callers")]
@@ -23,6 +24,7 @@ mod exclusive;
 mod fields;
 mod history;
 mod mirror;
+mod mistakes;
 mod packed;
 mod queue;
 mod resources;
@@ -39,7 +41,7 @@ pub use fields::FieldMut;
 pub use history::Since;
 pub(crate) use mirror::{CopyValues, Mirror, Way};
 pub(crate) use queue::Queue;
-pub use resources::Resources;
+pub use resources::{ResourceTicks, Resources};
 pub use values::{Cursor, Values};
 
 use crate::block_masks::BlockMasks;
@@ -58,6 +60,8 @@ pub struct Storage {
     ids: ComponentIds,
     masks: BlockMasks,
     sets: Sets,
+    /// Whether any component is a tuple.
+    has_tuples: bool,
     /// The tick with which writes are stamped now.
     pub(crate) tick: Tick,
     /// Stands in for the columns that do not exist. Always empty.
@@ -117,6 +121,7 @@ impl Storage {
             ids: ComponentIds::new(),
             masks: BlockMasks::default(),
             sets: Sets::default(),
+            has_tuples: false,
             tick: Tick::ZERO.next(),
             vacant: Column::of::<()>(),
         }
@@ -166,7 +171,7 @@ impl Storage {
             }
             // SAFETY: the column is that of `T`, or empty.
             let place = unsafe { column.find(entity.slot()) };
-            places[at] = place.ok_or_else(|| EntityError::missing::<T>(entity))?;
+            places[at] = place.ok_or_else(|| self.missing::<T>(entity))?;
         }
         // SAFETY: the entities are live and distinct, so their values are too, and the storage is
         // borrowed exclusively for as long as the guards live.
@@ -257,6 +262,7 @@ impl Storage {
     }
 
     fn push(&mut self, column: Column) -> ComponentId {
+        self.has_tuples |= column.name.starts_with('(');
         self.columns.push(column);
         self.masks.widen(self.columns.len());
         ComponentId(self.columns.len() as u32 - 1)

@@ -103,7 +103,7 @@ impl World {
     #[inline]
     pub fn get<T: Component>(&self, entity: Entity) -> Result<&T, EntityError> {
         self.storage.check::<T>(entity)?;
-        self.storage.get(entity.slot()).ok_or_else(|| EntityError::missing::<T>(entity))
+        self.storage.get(entity.slot()).ok_or_else(|| self.storage.missing::<T>(entity))
     }
 
     /// A write guard on the `T` of `entity`.
@@ -192,7 +192,7 @@ impl World {
     pub fn remove_one<T: Component>(&mut self, entity: Entity) -> Result<T, EntityError> {
         self.storage.check::<T>(entity)?;
         self.detach::<(T,)>(entity);
-        self.storage.take(entity).ok_or_else(|| EntityError::missing::<T>(entity))
+        self.storage.take(entity).ok_or_else(|| self.storage.missing::<T>(entity))
     }
 
     /// Drops those of the components that the live `entity` has.

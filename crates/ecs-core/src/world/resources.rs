@@ -1,4 +1,6 @@
-use crate::{Component, MissingResource, World};
+use core::any::TypeId;
+
+use crate::{Component, MissingResource, Tick, World};
 
 /// # Resources
 ///
@@ -6,7 +8,14 @@ use crate::{Component, MissingResource, World};
 impl World {
     /// Stores a resource, and returns the one that it replaces.
     pub fn insert_resource<T: Component>(&mut self, resource: T) -> Option<T> {
-        self.resources.insert(resource)
+        let (replaced, now) = (self.resources.insert(resource), self.tick());
+        if let Some(ticks) = self.resources.ticks_mut(TypeId::of::<T>()) {
+            ticks.mark(now);
+            if replaced.is_none() {
+                ticks.added.writes = now;
+            }
+        }
+        replaced
     }
 
     /// Takes a resource out of the world.
@@ -26,12 +35,19 @@ impl World {
         self.resources.get()
     }
 
-    /// The resource of type `T`, mutably.
+    /// The resource of type `T`, mutably. This marks it as changed.
     ///
     /// # Errors
     /// If there is none.
     #[inline]
     pub fn resource_mut<T: Component>(&mut self) -> Result<&mut T, MissingResource> {
-        self.resources.get_mut()
+        let (resource, ticks) = self.resources.with_ticks_mut()?;
+        ticks.mark(self.storage.tick);
+        Ok(resource)
+    }
+
+    /// Whether the world has a resource of type `T` that was inserted or written after `tick`.
+    pub fn resource_changed_since<T: Component>(&self, tick: Tick) -> bool {
+        self.resources.with_ticks::<T>().is_ok_and(|(_, ticks)| ticks.changed_since(tick.into()))
     }
 }

@@ -18,7 +18,7 @@ mod world;
 
 pub use data::{QueryData, ReadOnlyData};
 pub use iter::QueryIter;
-pub use param::{Derived, Param, Res, ResMut, Run, StatelessParam};
+pub use param::{Derived, Param, Run, StatelessParam};
 pub use query::Query;
 pub use reader::{Prepared, Reader};
 pub use slices::{EntityRun, SliceData};

@@ -4,20 +4,21 @@
 
 use alloc::vec::Vec;
 use core::any::type_name;
-use core::ops::{Deref, DerefMut};
 use core::time::Duration;
 
 use ecs_core::__private::{Parts, Since, Token, identity};
 use ecs_core::{Commands, Component, Entity, Hierarchy, MissingResource, Tick, World};
 
 use crate::access::Access;
+use crate::{Res, ResMut};
 
 /// Something that a function system can take: a [`Query`](super::Query), [`Res`], [`ResMut`], an
-/// `Option` of either, [`Commands`], [`Removed`](crate::Removed), the scheduler's own parameters, or
-/// a tuple of these.
+/// `Option` of either, [`Commands`], [`Removed`](crate::Removed), [`Local`](crate::Local),
+/// [`&Hierarchy`](Hierarchy), the scheduler's own parameters, a tuple of these, or a struct of them
+/// that derives `Param`.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a system parameter",
-    note = "parameters are `Query`, `Res`, `ResMut`, `Commands`, `Removed`, `EventReader`, `EventWriter`, `Dt` and tuples of them"
+    note = "parameters are `Query`, `Res`, `ResMut`, `Commands`, `Removed`, `Local`, `&Hierarchy`, `EventReader`, `EventWriter`, `Dt`, tuples of them and structs that derive `Param`"
 )]
 pub trait Param: Sealed {
     /// This type, borrowing a world for `'w`.
@@ -46,7 +47,7 @@ pub trait StatelessParam: Param {}
 /// # Safety
 /// This also binds the type's [`Param`], which cannot be implemented without it.
 /// - `declare` names everything in the world that `fetch` reaches.
-/// - `init` and `prepare` leave the world that they were given in its place, or panic, and the state
+/// - `init`, `prepare` and `discard` leave the world that they were given in its place, or panic, and the state
 ///   is that world's.
 pub unsafe trait Sealed {
     /// What it keeps between runs on one world.
@@ -64,6 +65,9 @@ pub unsafe trait Sealed {
 
     /// Shows each list of entities that it has yet to deliver.
     fn pending(_state: &mut Self::State, _visit: &mut dyn FnMut(&mut Vec<Entity>)) {}
+
+    /// Drops the events and removals that it has yet to deliver. Called after `prepare`.
+    fn discard(_state: &mut Self::State, _world: &mut World) {}
 }
 
 /// The circumstances of one run.
@@ -77,56 +81,12 @@ pub struct Run {
     pub dt: Duration,
 }
 
-/// A parameter that reads the resource `T`.
-#[derive(Debug)]
-pub struct Res<'w, T>(&'w T);
-
-/// A parameter that reads and writes the resource `T`.
-#[derive(Debug)]
-pub struct ResMut<'w, T>(&'w mut T);
-
-impl<'w, T> Res<'w, T> {
-    /// The reference, for as long as the world is borrowed.
-    pub fn into_inner(self) -> &'w T {
-        self.0
-    }
-}
-
-impl<'w, T> ResMut<'w, T> {
-    /// The reference, for as long as the world is borrowed.
-    pub fn into_inner(self) -> &'w mut T {
-        self.0
-    }
-}
-
-impl<T> Deref for Res<'_, T> {
-    type Target = T;
-
-    fn deref(&self) -> &T {
-        self.0
-    }
-}
-
-impl<T> Deref for ResMut<'_, T> {
-    type Target = T;
-
-    fn deref(&self) -> &T {
-        self.0
-    }
-}
-
-impl<T> DerefMut for ResMut<'_, T> {
-    fn deref_mut(&mut self) -> &mut T {
-        self.0
-    }
-}
-
 macro_rules! resource {
     ($Res:ident, write: $write:literal, $resources:ident => $get:expr) => {
-        resource!(@impl $Res<'_, T>, $Res<'w, T>, $write, $resources => $get.map($Res));
-        resource!(@impl Option<$Res<'_, T>>, Option<$Res<'w, T>>, $write, $resources => Ok($get.map($Res).ok()));
+        resource!(@impl $Res<'_, T>, $Res<'w, T>, $write, $resources, run => $get.map(|it| $Res::new(it, run)));
+        resource!(@impl Option<$Res<'_, T>>, Option<$Res<'w, T>>, $write, $resources, run => Ok($get.map(|it| $Res::new(it, run)).ok()));
     };
-    (@impl $Type:ty, $Item:ty, $write:literal, $resources:ident => $get:expr) => {
+    (@impl $Type:ty, $Item:ty, $write:literal, $resources:ident, $run:ident => $get:expr) => {
         impl<T: Component> StatelessParam for $Type {}
 
         // SAFETY: it declares the one resource that it fetches, and has no state.
@@ -147,7 +107,7 @@ macro_rules! resource {
             unsafe fn fetch<'w>(
                 (): &'w mut (),
                 parts: &mut Parts<'w>,
-                _: &Run,
+                $run: &Run,
             ) -> Result<Self::Item<'w>, MissingResource> {
                 let $resources = parts.resources;
                 $get
@@ -156,7 +116,7 @@ macro_rules! resource {
     };
 }
 
-resource!(Res, write: false, resources => resources.get());
+resource!(Res, write: false, resources => resources.with_ticks());
 resource!(ResMut, write: true, resources => {
     // SAFETY: the access check has shown that no other parameter reaches this resource.
     unsafe { resources.get_unchecked() }
@@ -214,8 +174,8 @@ impl Param for &Hierarchy {
 
 /// A parameter made by safe code out of another.
 ///
-/// No `unsafe` block relies on an implementation. One whose `init` or `prepare` puts another world in
-/// the place of the one that it was given causes a panic.
+/// No `unsafe` block relies on an implementation. One that puts another world in the place of the one
+/// that it was given causes a panic.
 pub trait Derived {
     /// What it borrows from the world.
     type Base: Param;
@@ -232,6 +192,9 @@ pub trait Derived {
 
     /// Shows each list of entities that it has yet to deliver.
     fn pending(_state: &mut Self::State, _visit: &mut dyn FnMut(&mut Vec<Entity>)) {}
+
+    /// Drops the events and removals that it has yet to deliver. Called after `prepare`.
+    fn discard(_state: &mut Self::State, _world: &mut World) {}
 
     /// Makes the parameter.
     fn derive<'w>(
@@ -273,6 +236,12 @@ unsafe impl<T: Derived> Sealed for T {
     fn pending(state: &mut Self::State, visit: &mut dyn FnMut(&mut Vec<Entity>)) {
         <T as Derived>::pending(&mut state.0, visit);
         T::Base::pending(&mut state.1, visit);
+    }
+
+    fn discard(state: &mut Self::State, world: &mut World) {
+        <T as Derived>::discard(&mut state.0, world);
+        assert_same_world::<T>(&state.2, world);
+        T::Base::discard(&mut state.1, world);
     }
 }
 
@@ -316,6 +285,10 @@ macro_rules! tuple {
 
             fn pending(state: &mut Self::State, visit: &mut dyn FnMut(&mut Vec<Entity>)) {
                 $($T::pending(&mut state.$i, visit);)*
+            }
+
+            fn discard(state: &mut Self::State, world: &mut World) {
+                $($T::discard(&mut state.$i, world);)*
             }
         }
 

@@ -104,6 +104,12 @@ impl<P: Param> Reader<P> {
         }
     }
 
+    /// Drops the events and removals that are waiting for it.
+    pub fn discard(&mut self, world: &mut World, name: &str) {
+        self.attach(world, name);
+        self.state.iter_mut().for_each(|(_, state)| P::discard(state, world));
+    }
+
     /// Borrows the parameters for one run.
     ///
     /// # Errors

@@ -332,7 +332,7 @@ fn move_column<T: Component>(Loading { world, staged, .. }: &mut Loading<'_>) {
 /// With `exact`, the world loses its `T` if none was staged.
 fn move_resource<T: Component>(Loading { world, staged, .. }: &mut Loading<'_>, exact: bool) {
     match staged.resources.remove::<T>() {
-        Some(resource) => drop(world.resources.insert(resource)),
+        Some(resource) => drop(world.insert_resource(resource)),
         None if exact => drop(world.resources.remove::<T>()),
         None => {}
     }

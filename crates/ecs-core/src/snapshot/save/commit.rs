@@ -127,6 +127,13 @@ impl Loading<'_> {
         let mut dates = Vec::new();
         for changes in changes {
             let entry = registry.entries.get(&changes.component);
+            let resource = entry.filter(|it| it.part == StatePart::Resource && !changes.defined);
+            if let Some(ticks) = resource.and_then(|it| world.resources.ticks_mut(it.holder)) {
+                for &(age, _, added, _) in &changes.blocks {
+                    let since = if added == 0 { &mut ticks.changed } else { &mut ticks.added };
+                    since.writes = tick(age);
+                }
+            }
             let holder = entry.filter(|it| it.part == StatePart::Component).map(|it| it.holder);
             let id = match holder {
                 _ if changes.defined => world.defined(&changes.component),

@@ -12,7 +12,7 @@ use crate::entities::Kind;
 use crate::grid::{BLOCK, PAGE, lengthen};
 use crate::snapshot::readers::Memories;
 use crate::stamps::Event;
-use crate::storage::{Column, Since};
+use crate::storage::{Column, ResourceTicks, Since};
 use crate::{FieldId, Readers, SnapshotError, SnapshotRegistry, StatePart, World};
 
 /// A world ready for any serde format, from [`SnapshotRegistry::save`].
@@ -122,6 +122,12 @@ impl SnapshotRegistry {
             defined: column.type_id.is_none(),
             blocks: unseen(column, &runs),
         });
+        let resources =
+            self.entries.iter().filter(|(_, it)| it.part == StatePart::Resource && !it.ignored);
+        let changes = changes.chain(resources.filter_map(|(name, entry)| {
+            let blocks = unseen_resource(world.resources.ticks(entry.holder)?, &runs);
+            Some(Changes { component: name.clone(), defined: false, blocks })
+        }));
         let changes = changes.filter(|changes| !changes.blocks.is_empty()).collect();
         History { readers: readers.collect(), changes }
     }
@@ -149,6 +155,17 @@ fn unseen(column: &Column, runs: &[Since]) -> Vec<(u32, u32, u64, u64)> {
             }
         }
     }
+    blocks.sort_unstable();
+    blocks
+}
+
+/// The same for a resource, which is written as a column that has the one entity 0.
+fn unseen_resource(ticks: ResourceTicks, runs: &[Since]) -> Vec<(u32, u32, u64, u64)> {
+    let added = runs.iter().rposition(|&since| ticks.added_since(since));
+    let changed = runs.iter().rposition(|&since| ticks.changed_since(since));
+    let blocks =
+        [added.map(|at| (at as u32 + 1, 0, 1, 0)), changed.map(|at| (at as u32 + 1, 0, 0, 1))];
+    let mut blocks: Vec<_> = blocks.into_iter().flatten().collect();
     blocks.sort_unstable();
     blocks
 }
