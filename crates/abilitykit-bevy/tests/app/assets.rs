@@ -109,6 +109,20 @@ fn includes_of_any_depth_and_spelling_are_loaded_and_followed() {
 }
 
 #[test]
+fn tables_are_loaded_and_followed() {
+    let root = r#"(
+        tables: { "growth": (file: "parts/growth.csv") },
+        attributes: { "strength": (base: "growth.power(2)") },
+    )"#;
+    let table = |top: u32| format!("rank;power\r\n1;10\r\n3;{top}\r\n");
+    let mut studio = Studio::new(&[("game.ron", root), ("parts/growth.csv", &table(30))]);
+    let hero = studio.app.spawn();
+    studio.until_strength(hero, 20.0);
+    studio.write("parts/growth.csv", &table(50));
+    studio.until_strength(hero, 30.0);
+}
+
+#[test]
 fn a_file_with_errors_logs_them_and_leaves_the_old_rules_running() {
     let mut studio = Studio::new(&[("game.ron", &strength(1))]);
     let hero = studio.app.spawn();
