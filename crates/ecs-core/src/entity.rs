@@ -1,3 +1,5 @@
+//! The handle by which a game names an entity.
+
 use core::fmt;
 use core::num::NonZeroU32;
 

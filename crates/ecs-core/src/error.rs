@@ -1,3 +1,5 @@
+//! What can go wrong in reaching entities, components, fields and resources.
+
 use alloc::borrow::Cow;
 use alloc::string::String;
 use alloc::vec::Vec;

@@ -1,3 +1,5 @@
+//! The logical clock of change detection.
+
 /// A moment in a world's history, against which changes are measured.
 ///
 /// It advances once per system run. At 64 bits it never wraps.

@@ -32,48 +32,48 @@ impl Hasher for PassThrough {
 
 /// The id of each component type.
 ///
-/// Every access by handle starts here, so a type is first looked for in the one seat that its hash
-/// picks, which the compiler works out. Only a type whose seat was taken goes on to the map.
+/// Every access by handle starts here, so a type is first looked for in a direct-mapped table, at
+/// a position that the compiler works out from its hash. A type that collides there goes to a hash map.
 #[derive(Debug)]
 pub(crate) struct ComponentIds {
-    seats: Box<[(TypeId, ComponentId); SEATS]>,
-    standing: TypeMap<ComponentId>,
+    table: Box<[(TypeId, ComponentId); TABLE_LEN]>,
+    overflow: TypeMap<ComponentId>,
 }
 
-const SEATS: usize = 256;
+const TABLE_LEN: usize = 256;
 
-/// Holds the seats that no component has.
-enum Nobody {}
+/// Marks the unused entries of the table.
+enum Unused {}
 
 impl ComponentIds {
     pub(crate) fn new() -> Self {
-        let seats = Box::new([(TypeId::of::<Nobody>(), ComponentId::UNKNOWN); SEATS]);
-        Self { seats, standing: TypeMap::default() }
+        let table = Box::new([(TypeId::of::<Unused>(), ComponentId::UNKNOWN); TABLE_LEN]);
+        Self { table, overflow: TypeMap::default() }
     }
 
     #[inline(always)]
     pub(crate) fn get<T: 'static>(&self) -> Option<ComponentId> {
-        let (holder, id) = self.seats[seat(TypeId::of::<T>())];
+        let (holder, id) = self.table[position(TypeId::of::<T>())];
         if holder == TypeId::of::<T>() {
             return Some(id);
         }
         core::hint::cold_path();
-        self.standing.get(&TypeId::of::<T>()).copied()
+        self.overflow.get(&TypeId::of::<T>()).copied()
     }
 
     pub(crate) fn insert(&mut self, of: TypeId, id: ComponentId) {
-        match &mut self.seats[seat(of)] {
-            free if free.0 == TypeId::of::<Nobody>() => *free = (of, id),
-            _ => drop(self.standing.insert(of, id)),
+        match &mut self.table[position(of)] {
+            free if free.0 == TypeId::of::<Unused>() => *free = (of, id),
+            _ => drop(self.overflow.insert(of, id)),
         }
     }
 }
 
 #[inline(always)]
-fn seat(of: TypeId) -> usize {
+fn position(of: TypeId) -> usize {
     let mut hasher = PassThrough::default();
     of.hash(&mut hasher);
-    hasher.finish() as usize % SEATS
+    hasher.finish() as usize % TABLE_LEN
 }
 
 /// At most one value of each type.

@@ -1,3 +1,5 @@
+//! What can go wrong in making a query or in fetching parameters.
+
 use ecs_core::MissingResource;
 
 /// Two borrows that could reach the same value, at least one of them to write it.

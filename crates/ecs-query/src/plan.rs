@@ -1,4 +1,8 @@
-//! A query's matches, kept until the structure that they depend on changes.
+//! The cache of a typed query's matches.
+//!
+//! A query finds its matches by ANDing the presence bitsets of its columns. The result, a list of
+//! blocks with a mask each, is kept until one of those columns gains or loses a value. A query with a
+//! change filter depends on ticks too, and so builds the list at every run.
 
 use alloc::vec::Vec;
 use core::ops::Range;

@@ -1,3 +1,5 @@
+//! The parameter that reports removed components.
+
 use alloc::vec::{Drain, Vec};
 use core::marker::PhantomData;
 

@@ -1,4 +1,7 @@
-//! What data and filters have in common: each narrows the set of entities, a word at a time.
+//! What a query's data and filters have in common.
+//!
+//! Each is a *term*: given a block of 64 entities, it returns the mask of those that it lets through. A
+//! tuple ANDs the masks of its elements.
 
 #![allow(unsafe_code, reason = "fetching trusts what a term says of itself")]
 

@@ -1,3 +1,6 @@
+//! Numbers for the sets of types that entities are spawned with. The allocator gives each such *kind*
+//! its own pages, so that like entities are neighbours in memory.
+
 use alloc::vec::Vec;
 use core::any::TypeId;
 

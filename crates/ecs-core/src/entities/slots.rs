@@ -1,3 +1,5 @@
+//! Which entity indices are in use, and the generation of each, by which a stale handle is recognised.
+
 use alloc::vec::Vec;
 
 use crate::Entity;

@@ -15,7 +15,8 @@ use core::mem::needs_drop;
 use core::ptr::NonNull;
 
 use super::arena::Arena;
-use super::history::{History, Shared, Since};
+use super::history::{History, Since};
+use super::shared::Shared;
 use super::values::Values;
 use crate::entities::Slots;
 use crate::grid::{BLOCK, PAGE, PAGE_BLOCKS, bit};

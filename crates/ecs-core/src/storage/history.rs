@@ -3,11 +3,6 @@
 //! The columns of an [exclusive set](super::exclusive) share one history. That is exact, because an
 //! entity has at most one of them, and entering a column stamps the entity as added.
 
-#![allow(unsafe_code, reason = "queries stamp their writes through shared references")]
-
-use alloc::rc::Rc;
-use core::cell::UnsafeCell;
-
 use crate::Tick;
 use crate::stamps::{Event, Stamps};
 
@@ -60,30 +55,5 @@ impl History {
     pub(super) fn shrink(&mut self, is_used: impl Fn(usize) -> bool) {
         let all = [&mut self.writes, &mut self.unmarked].into_iter().chain(&mut self.restored);
         all.for_each(|stamps| stamps.shrink(&is_used));
-    }
-}
-
-/// A value that several columns of one storage own together.
-///
-/// It is not `Sync`, and so neither is a column, nor any query or guard that can touch stamps: they
-/// all stay on the thread that holds `&mut World`.
-#[derive(Debug, Default)]
-pub(super) struct Shared<T>(Rc<UnsafeCell<T>>);
-
-// SAFETY: every handle to one value lies in the same storage, so they change threads together.
-unsafe impl<T: Send> Send for Shared<T> {}
-
-impl<T> Shared<T> {
-    /// Another handle to the value.
-    ///
-    /// # Safety
-    /// It stays in the storage that holds `self`.
-    pub(super) unsafe fn share(&self) -> Self {
-        Self(Rc::clone(&self.0))
-    }
-
-    #[inline]
-    pub(super) fn as_ptr(&self) -> *mut T {
-        self.0.get()
     }
 }

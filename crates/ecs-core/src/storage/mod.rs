@@ -8,7 +8,7 @@
 //! | [`column`](mod@column) | one component: a bitset of who has it, its values and its history |
 //! | [`values`], [`arena`], [`packed`] | where the values lie: in whole pages, or packed where they are rare |
 //! | [`history`] | when each value was added and written, for change detection |
-//! | [`exclusive`] | sets of columns that share their pages and their history |
+//! | [`exclusive`], [`shared`] | sets of columns that share their pages and their history |
 //! | [`batch`] | spawning up to 64 entities at a time |
 //! | [`mirror`] | the copy of a storage that a checkpoint keeps |
 //! | [`fields`] | components that are defined at run time |
@@ -28,6 +28,7 @@ mod mistakes;
 mod packed;
 mod queue;
 mod resources;
+mod shared;
 mod values;
 
 use alloc::string::String;

@@ -16,8 +16,8 @@ use core::panic::RefUnwindSafe;
 use core::ptr::NonNull;
 
 use super::arena::{Arena, CACHE_LINE};
-use super::history::Shared;
 use super::packed::{Chunk, Pool};
+use super::shared::Shared;
 use crate::grid::{BLOCK, Bits, PAGE, PAGE_BLOCKS, bit, lengthen};
 
 /// A page turns direct once its empty places cost no more than this per value.

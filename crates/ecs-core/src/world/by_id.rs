@@ -1,3 +1,5 @@
+//! Access to components by run-time id rather than by type, and the ticks of their changes.
+
 use crate::grid::{BLOCK, bit};
 use crate::stamps::Event;
 use crate::{Component, ComponentId, ComponentMask, Entity, EntityError, Parent, Tick, World};

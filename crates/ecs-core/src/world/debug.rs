@@ -1,3 +1,5 @@
+//! Debug output for a world and for one entity.
+
 use alloc::vec::Vec;
 use core::fmt::{self, from_fn};
 

@@ -1,3 +1,5 @@
+//! The calls that decide how a world stores its components, and how much memory it keeps.
+
 use crate::hierarchy::has_parent;
 use crate::{Bundle, ExclusiveError, World};
 

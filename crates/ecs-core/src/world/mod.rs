@@ -1,3 +1,8 @@
+//! The world, which owns everything else, and its calls for single entities.
+//!
+//! Each call checks its handle and then goes to the [storage](crate::storage). The files beside this one
+//! add the other groups of calls.
+
 mod by_id;
 mod debug;
 mod layout;

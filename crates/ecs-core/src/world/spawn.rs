@@ -1,3 +1,5 @@
+//! Spawning and despawning. The allocator picks an index, and the storage fills or empties it.
+
 use core::iter::FusedIterator;
 
 use crate::bundle::Flat;

@@ -1,3 +1,5 @@
+//! The iterator over a query's matches, which walks the set bits of each block of its plan.
+
 #![allow(unsafe_code, reason = "it takes the items of its matches one by one")]
 
 use core::fmt;

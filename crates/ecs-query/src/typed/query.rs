@@ -1,3 +1,6 @@
+//! The typed query: its access by handle, and how it is fetched as a parameter. Its loops are in
+//! [`each`](super::each), [`slices`](super::slices), [`iter`](super::iter) and `parallel`.
+
 #![allow(unsafe_code, reason = "it takes the items of single entities")]
 
 use alloc::vec::Vec;

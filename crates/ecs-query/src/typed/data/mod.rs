@@ -1,4 +1,11 @@
-//! Terms that fetch something for each entity.
+//! The terms that fetch something for each match, and the steps by which a loop reaches it.
+//!
+//! | Step | Made | Is |
+//! |---|---|---|
+//! | view | once a run | references to the term's columns |
+//! | cursor | once a block | pointers to the values of 64 entities |
+//! | lane | once a full block | the cursor as array references, which the optimiser knows do not overlap |
+//! | item | once an entity | what the game's code gets |
 
 #![allow(unsafe_code, reason = "it states what fetching needs of its callers")]
 
@@ -79,7 +86,7 @@ pub unsafe trait Fetch: Term {
     /// Per `&mut T`, a word for one entity alone. A loop folds these into one stamp per block,
     /// and the optimiser removes them altogether where the write is unconditional.
     type Flags: Default;
-    /// Per `&mut T`, the entities of a block whose was *not* written. Counting this way round
+    /// Per `&mut T`, the entities of a block whose value was *not* written. Counting this way round
     /// leaves nothing to do for an unconditional write. Beside them, those reached unmarked.
     type Skipped: Copy + Default + Send + Sync + 'static;
 
@@ -109,7 +116,7 @@ pub unsafe trait Fetch: Term {
     #[inline(always)]
     fn note(_skipped: &mut Self::Skipped, _flags: &Self::Flags, _at: usize) {}
 
-    /// Stamps the entities `visited` of `block`, bar those skipped.
+    /// Marks the `visited` entities of `block` as changed, except those that were skipped.
     ///
     /// # Safety
     /// The view derives from `&mut World`, and this is the thread that holds it.
