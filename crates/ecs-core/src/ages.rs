@@ -7,6 +7,7 @@ use core::num::NonZeroU32;
 
 use crate::Tick;
 use crate::grid::{BLOCK, Bits, lengthen};
+use crate::prefetch::prefetch;
 
 /// One half of the tick of each of a block's entities, per event.
 type Halves = [[u32; 2]; BLOCK];
@@ -54,7 +55,11 @@ impl Ages {
     pub(crate) fn set(&mut self, table: Table, event: usize, entities: u64, tick: Tick) {
         let (low, high) = halves(tick);
         let lows = &mut self.low[table.index()];
-        Bits(entities).for_each(|at| lows[at][event] = low);
+        for at in Bits(entities) {
+            // A store that misses the cache holds up all later ones, unless its line is on its way.
+            prefetch(&lows[at]);
+            lows[at][event] = low;
+        }
         if high != 0 {
             core::hint::cold_path();
             let highs = self.high_mut(table);

@@ -43,6 +43,7 @@ mod grid;
 mod guard;
 mod hierarchy;
 mod labels;
+mod prefetch;
 mod presence;
 mod removals;
 mod snapshot;

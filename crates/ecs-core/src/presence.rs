@@ -54,6 +54,13 @@ impl Presence {
         self.words.get(block).copied().unwrap_or(0)
     }
 
+    /// The members in each of the blocks from `first` on.
+    #[inline]
+    pub fn words_from<const N: usize>(&self, first: usize) -> [u64; N] {
+        let whole = self.words.get(first..).and_then(<[u64]>::first_chunk);
+        whole.copied().unwrap_or_else(|| core::array::from_fn(|at| self.word(first + at)))
+    }
+
     /// Whether `index` is a member.
     #[inline(always)]
     pub fn contains(&self, index: usize) -> bool {

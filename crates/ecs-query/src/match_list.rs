@@ -5,8 +5,8 @@ use core::fmt;
 use core::mem::{replace, swap};
 
 use ecs_core::__private::{
-    BLOCK, Bits, Event, Memory, Presence, REGION_BLOCKS, Remember, Since, Storage, Token, identity,
-    storage,
+    BLOCK, Bits, Event, Memory, Presence, REGION_BLOCKS, Remember, Since, Storage, Token, bit,
+    identity, storage,
 };
 use ecs_core::{ComponentId, Entity, Readers, Tick, World};
 
@@ -205,37 +205,16 @@ impl MatchList {
         self.regions.resize(regions, Region::default());
         self.words.resize(regions * REGION_BLOCKS, 0);
         self.scratch.clear();
-        // `members[copied..read]` is unchanged, and is copied only once something after it differs.
-        let (mut copied, mut read) = (0, 0);
+        // `members[..copied]` is dealt with. What follows is copied only once something after it differs.
+        let (mut copied, mut start) = (0, 0);
         for at in 0..regions {
             let old = self.regions[at];
             let version = self.version_of(storage, |presence| presence.region_version(at));
-            if !forced && version == old.version && self.relabelled(storage, at, labels) == 0 {
-                read += old.members;
-                continue;
+            if forced || version != old.version || self.relabelled(storage, at, labels) != 0 {
+                self.compare_region(storage, at, start, &mut copied);
+                self.regions[at].version = version;
             }
-            let mut new = Region { version, members: 0, occupied: 0 };
-            let candidates = slots.alive().occupied(at) & self.ids.member_blocks(storage, at);
-            for within in Bits(candidates | old.occupied) {
-                let block = at * REGION_BLOCKS + within;
-                let before = self.words[block];
-                let after =
-                    self.matcher.members(storage, &self.ids, block, slots.alive().word(block));
-                let len = before.count_ones() as usize;
-                let reused = forced || slots.block_version(block) > self.alive_version;
-                let stale =
-                    |members: &[Entity]| members.iter().any(|&member| !slots.contains(member));
-                new.occupied |= u64::from(after != 0) << within;
-                if before == after && !(reused && stale(&self.members[read..read + len])) {
-                    new.members += len;
-                } else {
-                    self.scratch.extend_from_slice(&self.members[copied..read]);
-                    new.members += self.merge(storage, block, read..read + len, after, reused);
-                    copied = read + len;
-                }
-                read += len;
-            }
-            self.regions[at] = new;
+            start += old.members;
         }
         if !self.entered.is_empty() || !self.left.is_empty() {
             self.scratch.extend_from_slice(&self.members[copied..]);
@@ -244,33 +223,62 @@ impl MatchList {
         self.alive_version = slots.alive().version();
     }
 
-    /// Appends the new members of `block` to `scratch`, notes how they differ from the `old` ones,
-    /// and returns their number.
-    fn merge(
+    /// Notes who has entered and left `region`, whose old members begin at `members[start]`, and
+    /// builds `scratch` up to the last of those.
+    fn compare_region(
         &mut self,
         storage: &Storage,
-        block: usize,
-        old: core::ops::Range<usize>,
-        after: u64,
-        reused: bool,
-    ) -> usize {
-        let mut stayed = 0;
-        for &member in &self.members[old] {
-            let bit = 1 << (member.index() as usize % BLOCK);
-            if after & bit != 0 && (!reused || storage.slots().contains(member)) {
-                stayed |= bit;
-            } else {
-                self.left.push(member);
+        region: usize,
+        mut start: usize,
+        copied: &mut usize,
+    ) {
+        let (slots, first) = (storage.slots(), region * REGION_BLOCKS);
+        let candidates = slots.alive().occupied(region) & self.ids.member_blocks(storage, region);
+        let blocks = candidates | self.regions[region].occupied;
+        let mut after = slots.alive().words_from::<REGION_BLOCKS>(first);
+        self.matcher.keep_members(storage, &self.ids, first, &mut after);
+
+        // First find the blocks to look into, without a branch: which they are is unpredictable.
+        let (mut starts, mut suspects, mut occupied) = ([0; REGION_BLOCKS], 0, 0);
+        let words = &mut self.words[first..first + REGION_BLOCKS];
+        let respawned = |within| {
+            self.version.is_none() | (slots.block_version(first + within) > self.alive_version)
+        };
+        for within in Bits(blocks) {
+            starts[within] = start;
+            start += words[within].count_ones() as usize;
+            suspects |= u64::from((words[within] != after[within]) | respawned(within)) << within;
+            occupied |= u64::from(after[within] != 0) << within;
+        }
+
+        let notices = (self.entered.len(), self.left.len());
+        for within in Bits(suspects) {
+            let (before, after) = (replace(&mut words[within], after[within]), after[within]);
+            let mut stayed = before & after;
+            if respawned(within) {
+                for (at, &member) in Bits(before).zip(&self.members[starts[within]..]) {
+                    stayed &= !(u64::from(!slots.contains(member)) << at);
+                }
+            }
+            for at in Bits((before | after) & !stayed) {
+                let position = starts[within] + (before & (bit(at) - 1)).count_ones() as usize;
+                self.scratch.extend_from_slice(&self.members[*copied..position]);
+                *copied = position;
+                if before & bit(at) != 0 {
+                    self.left.push(self.members[position]);
+                    *copied += 1;
+                }
+                if after & bit(at) != 0 {
+                    let entity = slots.entity((first + within) * BLOCK + at);
+                    self.entered.push(entity);
+                    self.scratch.push(entity);
+                }
             }
         }
-        self.words[block] = after;
-        let start = self.scratch.len();
-        if after != 0 {
-            let handles = storage.slots().block(block);
-            self.entered.extend(Bits(after & !stayed).map(|at| handles.get(at)));
-            self.scratch.extend(Bits(after).map(|at| handles.get(at)));
-        }
-        self.scratch.len() - start
+        let region = &mut self.regions[region];
+        region.members += self.entered.len() - notices.0;
+        region.members -= self.left.len() - notices.1;
+        region.occupied = occupied;
     }
 
     /// Derives the words and regions from `members`.

@@ -1,6 +1,7 @@
 //! Queries put together at run time.
 
 use alloc::vec::Vec;
+use core::array::from_fn;
 
 use ecs_core::__private::{BLOCK, Bits, Column, Event, Since, Storage, bit, storage};
 use ecs_core::{Component, ComponentId, ComponentMask, Entity, EntityTag, Name, Tick, World};
@@ -148,10 +149,9 @@ impl Matcher {
     /// Whether `entity` is alive and passes, counting the changes after `tick`.
     pub fn is_match_since(&self, world: &World, entity: Entity, tick: Tick) -> bool {
         let (storage, index) = (storage(world), entity.index() as usize);
-        let ids = self.ids(|mask| mask);
-        world.contains(entity)
-            && self.members(storage, &ids, index / BLOCK, bit(index)) != 0
-            && ids.changes(storage, index / BLOCK, tick.into()) & bit(index) != 0
+        let (ids, mut mask) = (self.ids(|mask| mask), [bit(index)]);
+        self.keep_members(storage, &ids, index / BLOCK, &mut mask);
+        world.contains(entity) && ids.changes(storage, index / BLOCK, tick.into()) & mask[0] != 0
     }
 
     pub(crate) fn ids<'a, L>(&'a self, list: impl Fn(&'a ComponentMask) -> L) -> Ids<L> {
@@ -172,25 +172,30 @@ impl Matcher {
         tag.into_iter().chain(name).map(|id| storage.column(id))
     }
 
-    /// Those of the live entities `among` in `block` that pass, leaving changes aside.
+    /// Keeps those of the live entities in `masks` that pass, leaving changes aside. There is a mask
+    /// for each block from `first` on.
     #[inline]
-    pub(crate) fn members<L: List>(
+    pub(crate) fn keep_members<L: List, const N: usize>(
         &self,
         storage: &Storage,
         ids: &Ids<L>,
-        block: usize,
-        among: u64,
-    ) -> u64 {
-        let word = |id| storage.column(id).presence().word(block);
-        let mut mask = among & all(&ids.with, word) & all(&ids.without, |id| !word(id));
-        mask &= any(&ids.any, word) & any(&ids.changed_any, word);
+        first: usize,
+        masks: &mut [u64; N],
+    ) {
+        let words = |id| storage.column(id).presence().words_from::<N>(first);
+        let mut keep = |words: [u64; N]| (0..N).for_each(|at| masks[at] &= words[at]);
+        ids.with.ids().for_each(|id| keep(words(id)));
+        ids.without.ids().for_each(|id| keep(words(id).map(|word| !word)));
+        for list in [&ids.any, &ids.changed_any] {
+            let either = list.ids().map(words).reduce(|a, b| from_fn(|at| a[at] | b[at]));
+            either.into_iter().for_each(&mut keep);
+        }
         if let Some(tag) = &self.tag {
-            mask = equal(storage, block, mask, tag);
+            *masks = from_fn(|at| equal(storage, first + at, masks[at], tag));
         }
         if let Some(name) = &self.name {
-            mask = equal(storage, block, mask, name);
+            *masks = from_fn(|at| equal(storage, first + at, masks[at], name));
         }
-        mask
     }
 }
 

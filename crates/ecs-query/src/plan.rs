@@ -24,6 +24,17 @@ impl Span {
     pub(crate) fn blocks(self) -> Range<usize> {
         self.first as usize..self.end as usize
     }
+
+    #[inline]
+    pub(crate) fn matches_per_block(self) -> usize {
+        self.mask.count_ones() as usize
+    }
+
+    /// Its part in `block`.
+    #[inline]
+    pub(crate) fn only(self, block: usize) -> Self {
+        Self { mask: self.mask, first: block as u32, end: block as u32 + 1 }
+    }
 }
 
 #[derive(Debug, Default)]
@@ -33,15 +44,21 @@ pub(crate) struct Plan {
 }
 
 impl Plan {
-    /// The matches of `T` now. The plan is always used with one `T` and one world.
+    /// The matches of `T` now, and whether components have come or gone since the last call. The
+    /// plan is always used with one `T` and one world.
     #[inline(always)]
-    pub(crate) fn refresh<'w, T: Term>(&mut self, slots: &'w Slots, view: T::View<'w>) -> &[Span] {
+    pub(crate) fn refresh<'w, T: Term>(
+        &mut self,
+        slots: &'w Slots,
+        view: T::View<'w>,
+    ) -> (&[Span], bool) {
         let version = T::version(view) + if T::REQUIRES { 0 } else { slots.alive().version() };
-        if T::WATCHES || version != self.version {
+        let reshuffled = version != self.version;
+        if T::WATCHES || reshuffled {
             self.rebuild::<T>(slots, view);
             self.version = version;
         }
-        &self.spans
+        (&self.spans, reshuffled)
     }
 
     #[inline(never)]
@@ -108,7 +125,7 @@ impl<'w> Blocks<'w> {
     /// The number of entities still to come.
     pub(crate) fn entities(&self) -> usize {
         let spans = self.spans.clone().chain([&self.current]);
-        spans.map(|span| span.blocks().len() * span.mask.count_ones() as usize).sum()
+        spans.map(|span| span.blocks().len() * span.matches_per_block()).sum()
     }
 }
 

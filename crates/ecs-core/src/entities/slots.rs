@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 
 use crate::Entity;
 use crate::grid::{BLOCK, Bits, PAGE, PAGE_BLOCKS, lengthen};
+use crate::prefetch::prefetch;
 use crate::presence::Presence;
 
 /// The occupant of every entity index.
@@ -30,6 +31,12 @@ impl Handles<'_> {
     #[inline(always)]
     pub fn get(self, at: usize) -> Entity {
         Entity::new(self.start + at % BLOCK, self.counters[at % BLOCK])
+    }
+
+    /// Starts to load that handle.
+    #[inline]
+    pub fn prefetch(self, at: usize) {
+        prefetch(&self.counters[at % BLOCK]);
     }
 }
 

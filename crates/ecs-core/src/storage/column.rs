@@ -21,6 +21,7 @@ use super::values::Values;
 use crate::entities::Slots;
 use crate::grid::{BLOCK, PAGE, PAGE_BLOCKS, bit};
 use crate::guard::{Tracker, Writes};
+use crate::prefetch::prefetch;
 use crate::presence::Presence;
 use crate::removals::{Inboxes, Token};
 use crate::stamps::Event;
@@ -263,7 +264,11 @@ impl Column {
             return Some(unsafe { self.values.at::<T>(index, word).replace(value) });
         }
         // SAFETY: `index` is covered and has no value; it joins the presence right after.
-        unsafe { self.values.open::<T>(index, self.presence.words()).write(value) };
+        unsafe {
+            let place = self.values.open::<T>(index, self.presence.words());
+            prefetch(place.as_ptr());
+            place.write(value);
+        }
         self.admit(block, bit(index), now);
         None
     }

@@ -19,6 +19,7 @@ use super::arena::{Arena, CACHE_LINE};
 use super::packed::{Chunk, Pool};
 use super::shared::Shared;
 use crate::grid::{BLOCK, Bits, PAGE, PAGE_BLOCKS, bit, lengthen};
+use crate::prefetch::prefetch;
 
 /// A page turns direct once its empty places cost no more than this per value.
 const WASTE_PER_VALUE: usize = 512;
@@ -74,6 +75,14 @@ impl<T> Cursor<T> {
     #[inline(always)]
     pub fn is_direct(self) -> bool {
         self.places == u64::MAX
+    }
+
+    /// Starts to load the value at position `at` of a direct block.
+    #[inline]
+    pub fn prefetch(self, at: usize) {
+        if size_of::<T>() != 0 {
+            prefetch(self.start.as_ptr().wrapping_add(at));
+        }
     }
 
     /// The place of the value at position `at`.

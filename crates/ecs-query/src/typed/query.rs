@@ -42,6 +42,8 @@ pub struct Query<'w, D: QueryData, F: QueryFilter = ()> {
     filter: F::View<'w>,
     slots: &'w Slots,
     pub(super) spans: &'w [Span],
+    /// Whether components have come or gone since its last run.
+    pub(super) reshuffled: bool,
     #[cfg_attr(not(feature = "rayon"), expect(dead_code, reason = "only threads need it"))]
     pub(super) tasks: &'w mut Vec<Task<D::Skipped>>,
 }
@@ -286,7 +288,14 @@ impl<D: QueryData, F: QueryFilter> Param for Query<'_, D, F> {
         let ticks = Ticks { since: run.since, now: run.now };
         let (slots, view) =
             (parts.storage.slots(), <(D, F)>::view(parts.storage, state.ids, ticks));
-        let spans = state.plan.refresh::<(D, F)>(slots, view);
-        Ok(Query { data: view.0, filter: view.1, slots, spans, tasks: &mut state.tasks })
+        let (spans, reshuffled) = state.plan.refresh::<(D, F)>(slots, view);
+        Ok(Query {
+            data: view.0,
+            filter: view.1,
+            slots,
+            spans,
+            reshuffled,
+            tasks: &mut state.tasks,
+        })
     }
 }

@@ -109,6 +109,20 @@ fn a_panic_in_a_loop_loses_no_change() {
 }
 
 #[test]
+fn a_panic_among_scattered_matches_loses_no_change() {
+    let (mut world, all) = crowd(3000);
+    let casters: Vec<_> = all.into_iter().step_by(10).collect();
+    casters.iter().for_each(|&caster| world.insert_one(caster, Mana(0)).unwrap());
+    let mut changed = watch::<Changed<Mana>>(&mut world);
+    let write = |(caster, mut mana): (Entity, ecs_core::Mut<Mana>)| {
+        mana.0 += 1;
+        assert!(caster != casters[40], "boom");
+    };
+    panic_of(|| world.query::<(Entity, &mut Mana)>().for_each(write));
+    assert!(changed(&mut world).starts_with(&casters[..=40]));
+}
+
+#[test]
 fn changes_are_exact_against_any_tick() {
     let (mut world, all) = crowd(10);
     let write = |&entity: &Entity| {

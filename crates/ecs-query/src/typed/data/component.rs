@@ -53,6 +53,11 @@ unsafe impl<T: Component> Fetch for &T {
         cursor.is_direct()
     }
 
+    #[inline]
+    fn prefetch(cursor: Cursor<T>, at: usize) {
+        cursor.prefetch(at);
+    }
+
     #[inline(always)]
     unsafe fn lane<'w>(cursor: Self::Cursor<'w>) -> Self::Lane<'w> {
         // SAFETY: all 64 values exist, side by side, and may be read.
@@ -128,6 +133,11 @@ unsafe impl<T: Component> Fetch for &mut T {
     #[inline(always)]
     fn is_direct(cursor: Cursor<T>) -> bool {
         cursor.is_direct()
+    }
+
+    #[inline]
+    fn prefetch(cursor: Cursor<T>, at: usize) {
+        cursor.prefetch(at);
     }
 
     #[inline(always)]

@@ -84,6 +84,11 @@ unsafe impl Fetch for Entity {
     fn is_direct(_: Self::Cursor<'_>) -> bool {
         true
     }
+
+    #[inline]
+    fn prefetch(handles: Self::Cursor<'_>, at: usize) {
+        handles.prefetch(at);
+    }
 }
 
 // SAFETY: its items borrow nothing.
@@ -152,6 +157,11 @@ unsafe impl<D: Fetch> Fetch for Option<D> {
     #[inline(always)]
     fn is_direct(cursor: Self::Cursor<'_>) -> bool {
         cursor.1.is_none_or(D::is_direct)
+    }
+
+    #[inline]
+    fn prefetch(cursor: Self::Cursor<'_>, at: usize) {
+        cursor.1.into_iter().for_each(|cursor| D::prefetch(cursor, at));
     }
 
     #[inline(always)]
@@ -228,6 +238,11 @@ macro_rules! tuple {
             #[inline(always)]
             fn is_direct(cursor: Self::Cursor<'_>) -> bool {
                 true $(&& $T::is_direct(cursor.$i))*
+            }
+
+            #[inline]
+            fn prefetch(cursor: Self::Cursor<'_>, at: usize) {
+                $($T::prefetch(cursor.$i, at);)*
             }
 
             #[inline(always)]

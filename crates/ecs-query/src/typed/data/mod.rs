@@ -99,6 +99,10 @@ pub unsafe trait Fetch: Term {
 
     fn is_direct(cursor: Self::Cursor<'_>) -> bool;
 
+    /// Starts to load what the item at position `at` is made of.
+    #[inline]
+    fn prefetch(_cursor: Self::Cursor<'_>, _at: usize) {}
+
     /// The columns' own words, for guards that may outlive their loop.
     ///
     /// # Safety
