@@ -28,6 +28,7 @@ pub(crate) const UNSAFE_MODULES: &[&str] = &[
     "crates/ecs-query/src/term.rs",
     "crates/ecs-query/src/typed/data/component.rs",
     "crates/ecs-query/src/typed/data/composite.rs",
+    "crates/ecs-query/src/typed/data/derived.rs",
     "crates/ecs-query/src/typed/data/mod.rs",
     "crates/ecs-query/src/typed/each.rs",
     "crates/ecs-query/src/typed/iter.rs",
@@ -61,6 +62,8 @@ pub(crate) const SIDE_WORKSPACES: &[&str] = &[
 /// Each crate in `crates/`, and the crates of this repository that it may depend on.
 pub(crate) const LAYERS: &[(&str, &[&str])] = &[
     ("ecs-core", &[]),
+    // Only its tests depend on these.
+    ("ecs-derive", &["ecs-core", "ecs-query", "ecs-schedule"]),
     ("ecs-query", &["ecs-core"]),
     ("ecs-schedule", &["ecs-core", "ecs-query"]),
     ("modifiers-core", &[]),
@@ -79,7 +82,21 @@ pub(crate) const LAYERS: &[(&str, &[&str])] = &[
         ],
     ),
     ("abilitykit-bevy", &["modifiers-strategy", "gameplay-stats", "gameplay-effects"]),
-    ("abilitykit", NO_STD_CRATES),
+    (
+        "abilitykit",
+        &[
+            "ecs-core",
+            "ecs-derive",
+            "ecs-query",
+            "ecs-schedule",
+            "modifiers-core",
+            "modifiers-magnitude",
+            "modifiers-strategy",
+            "gameplay-stats",
+            "rules-syntax",
+            "gameplay-effects",
+        ],
+    ),
     ("abilitykit-cli", &["abilitykit"]),
 ];
 

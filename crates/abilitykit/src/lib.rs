@@ -27,6 +27,7 @@
 //! | `ron` | rules and scenarios from RON |
 //! | `save` | the module `save`: save files, in RON and in a compact binary format |
 //! | `rayon` | `Query::par_for_each` |
+//! | `derive` | `#[derive(Bundle)]`, `#[derive(QueryData)]` and `#[derive(Param)]` |
 
 #![no_std]
 #![forbid(unsafe_code)]
@@ -49,11 +50,29 @@ pub use gameplay_effects as effects;
 /// Entities, components, queries and systems.
 pub mod ecs {
     pub use ecs_core::*;
+    /// Makes a struct of components and other bundles a [`Bundle`](trait@Bundle).
+    #[cfg(feature = "derive")]
+    #[doc(inline)]
+    pub use ecs_derive::FacadeBundle as Bundle;
+    /// Makes a struct of system parameters a [`Param`](trait@Param).
+    #[cfg(feature = "derive")]
+    #[doc(inline)]
+    pub use ecs_derive::FacadeParam as Param;
+    /// Makes a struct of references something that a [`Query`] fetches and yields.
+    #[cfg(feature = "derive")]
+    #[doc(inline)]
+    pub use ecs_derive::FacadeQueryData as QueryData;
     pub use ecs_query::*;
     pub use ecs_schedule::*;
 
     #[expect(hidden_glob_reexports, reason = "it keeps those crates' insides out of the facade")]
     mod __private {}
+
+    #[doc(hidden)]
+    pub mod __derive {
+        pub use ecs_core::__derive::*;
+        pub use ecs_query::__derive::*;
+    }
 }
 
 /// One actor's attributes and pools, as a plain value that is never stale.
@@ -75,9 +94,9 @@ pub mod modifiers {
 pub mod prelude {
     #[doc(no_inline)]
     pub use crate::ecs::{
-        Added, Bundle, Changed, Commands, Dt, Entity, EventReader, EventWriter, FixedStep, Or,
-        Phase, Query, Removed, Res, ResMut, Scheduler, SystemResult, With, Without, World,
-        WorldEvents, WorldQueries,
+        Added, Bundle, Changed, Commands, Dt, Entity, EventReader, EventWriter, FixedStep,
+        Hierarchy, Local, Mut, Or, Param, Parent, Phase, Query, QueryData, Removed, Res, ResMut,
+        Scheduler, SystemResult, With, Without, World, WorldEvents, WorldQueries,
     };
     #[doc(no_inline)]
     pub use crate::effects::{

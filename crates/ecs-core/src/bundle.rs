@@ -5,6 +5,7 @@
 //! trait is safe and open to the derive, while all that `unsafe` code trusts stays private.
 
 use core::any::{Any, TypeId, type_name};
+use core::marker::PhantomData;
 
 use crate::storage::{Places, Storage};
 use crate::{Component, Entity, EntityBuilder, EntityError};
@@ -230,5 +231,55 @@ impl<A: Flat, B: Flat> Flat for Join<A, B> {
     #[inline]
     fn discard(storage: &mut Storage, entity: Entity) -> impl Sized + use<A, B> {
         (A::discard(storage, entity), B::discard(storage, entity))
+    }
+}
+
+/// Tells the derive whether a field is a bundle: `Probe::<T>::IS_BUNDLE` finds the inherent constant
+/// if `T` is one, and that of [`NotBundle`] otherwise.
+#[derive(Debug)]
+pub struct Probe<T>(PhantomData<T>);
+
+impl<T: Bundle> Probe<T> {
+    /// It is.
+    pub const IS_BUNDLE: bool = true;
+}
+
+/// The fallback of a [`Probe`].
+pub trait NotBundle {
+    /// It is not.
+    const IS_BUNDLE: bool = false;
+}
+
+impl<T> NotBundle for Probe<T> {}
+
+/// A field of a derived bundle.
+#[derive(Debug)]
+pub struct Part<T, const IS_BUNDLE: bool>(pub T);
+
+impl<T: Component> Flatten for Part<T, false> {
+    type Flat = (T,);
+
+    #[inline]
+    fn into_flat(self) -> (T,) {
+        (self.0,)
+    }
+
+    #[inline]
+    fn from_flat((component,): (T,)) -> Self {
+        Self(component)
+    }
+}
+
+impl<T: Bundle> Flatten for Part<T, true> {
+    type Flat = T::Flat;
+
+    #[inline]
+    fn into_flat(self) -> T::Flat {
+        self.0.into_flat()
+    }
+
+    #[inline]
+    fn from_flat(flat: T::Flat) -> Self {
+        Self(T::from_flat(flat))
     }
 }

@@ -94,3 +94,10 @@ pub mod __private {
         Parts, caches, identity, is_flushed, removals, restores, skip_ticks, split, storage,
     };
 }
+
+/// What the output of `ecs-derive` names. It is no more public than `__private` is.
+#[doc(hidden)]
+pub mod __derive {
+    pub use crate::Component;
+    pub use crate::bundle::{Flatten, NotBundle, Part, Probe};
+}

@@ -64,3 +64,17 @@ pub use typed::{
 pub mod __private {
     pub use crate::typed::{Derived, Reader, Run};
 }
+
+/// What the output of `ecs-derive` names. It is no more public than `__private` is.
+#[doc(hidden)]
+pub mod __derive {
+    pub use ecs_core::__private::Storage;
+    pub use ecs_core::{Component, World};
+
+    pub use crate::__query_data as query_data;
+    pub use crate::access::Access;
+    pub use crate::term::{Resolve, Term, Ticks};
+    pub use crate::typed::data::derived::{Base, Field, assert_shared};
+    pub use crate::typed::data::{Fetch, ReadOnly};
+    pub use crate::typed::{Derived, Run};
+}

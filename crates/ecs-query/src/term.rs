@@ -10,7 +10,7 @@ use ecs_core::{Component, ComponentId, Tick, World};
 
 use crate::access::Access;
 
-/// One part of a query. It is private, which seals every trait built on it.
+/// One part of a query. It is hidden and unsafe, which seals every trait built on it.
 ///
 /// # Safety
 /// Loops take references to the values of whichever entities a term passes, so:
@@ -31,10 +31,13 @@ pub unsafe trait Term {
     /// Whether it depends on ticks, so that its matches cannot be cached.
     const WATCHES: bool = false;
 
+    /// Says what it reads and writes, and what its entities are sure to have or lack.
     fn declare(access: &mut Access);
 
+    /// Looks up its components.
     fn ids(source: &mut impl Resolve) -> Self::Ids;
 
+    /// Borrows their columns for one run.
     fn view(storage: &Storage, ids: Self::Ids, ticks: Ticks) -> Self::View<'_>;
 
     /// A number that rises whenever the structure that it depends on changes.
@@ -50,7 +53,9 @@ pub unsafe trait Term {
 /// The changes that a query sees, and the tick of its own.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Ticks {
+    /// How far the query has read.
     pub since: Since,
+    /// The tick of its writes.
     pub now: Tick,
 }
 
@@ -59,6 +64,7 @@ pub struct Ticks {
 /// # Safety
 /// The id is that of the column of `T` in this world, or of no column.
 pub unsafe trait Resolve {
+    /// The id of `T`.
     fn id<T: Component>(&mut self) -> ComponentId;
 }
 

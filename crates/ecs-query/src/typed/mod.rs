@@ -4,7 +4,7 @@
 //! the world's structure while they last. And [`Access::check`](crate::access::Access::check) has
 //! passed for them, so no two reach one value unless both only read it.
 
-mod data;
+pub(crate) mod data;
 mod each;
 mod iter;
 #[cfg(feature = "rayon")]

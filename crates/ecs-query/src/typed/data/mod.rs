@@ -11,6 +11,7 @@
 
 mod component;
 mod composite;
+pub(crate) mod derived;
 
 use super::spread::Spread;
 use crate::term::Term;
@@ -24,9 +25,10 @@ use crate::term::Term;
 /// | [`Entity`](ecs_core::Entity) | `Entity` | all |
 /// | `Option<D>` | `Option` of `D`'s | all |
 /// | `(A, B, …)` | a tuple | that match each |
+/// | a struct that derives `QueryData` | that struct | that match each field |
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not something that a query can fetch",
-    note = "a query fetches `&T`, `&mut T`, `Entity`, `Option<..>` and tuples of them; filters go in its second parameter"
+    note = "a query fetches `&T`, `&mut T`, `Entity`, `Option<..>`, tuples of them and structs that derive `QueryData`; filters go in its second parameter"
 )]
 pub trait QueryData: Fetch {
     /// What one entity yields.
@@ -66,7 +68,7 @@ pub trait ReadOnlyData: QueryData + ReadOnly {}
 /// The term's items only read, and fetching them touches no change stamp.
 pub unsafe trait ReadOnly {}
 
-/// How loops reach a term's values.
+/// How loops reach a term's values. A method that is added here must be forwarded in `derived.rs`.
 ///
 /// # Safety
 /// This also binds the type's [`QueryData`] and [`SliceData`](crate::SliceData), which cannot be
@@ -97,6 +99,7 @@ pub unsafe trait Fetch: Term {
     /// Some entity of `block` matches, and the view's ids were those of its own world.
     unsafe fn cursor<'w>(view: Self::View<'w>, block: usize) -> Self::Cursor<'w>;
 
+    /// Whether every column has a place for each entity of the block.
     fn is_direct(cursor: Self::Cursor<'_>) -> bool;
 
     /// Starts to load what the item at position `at` is made of.
@@ -109,14 +112,17 @@ pub unsafe trait Fetch: Term {
     /// As for `cursor` and, if the term writes, for `mark`.
     unsafe fn tallies<'a, 'w: 'a>(view: Self::View<'w>, block: usize) -> Self::Tallies<'a>;
 
+    /// The words of `flags`, for the guards of one entity.
     fn flagged(flags: &Self::Flags) -> Self::Tallies<'_>;
 
     /// # Safety
     /// The cursor is direct, its whole block matches, and all of its items could be taken.
     unsafe fn lane<'w>(cursor: Self::Cursor<'w>) -> Self::Lane<'w>;
 
+    /// The cursor that a lane came from.
     fn from_lane<'w>(lane: Self::Lane<'w>) -> Self::Cursor<'w>;
 
+    /// Folds the `flags` of the entity at position `at` into `skipped`.
     #[inline(always)]
     fn note(_skipped: &mut Self::Skipped, _flags: &Self::Flags, _at: usize) {}
 
