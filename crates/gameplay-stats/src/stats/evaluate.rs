@@ -242,17 +242,7 @@ impl Stats {
     pub(super) fn refit_pool(&mut self, pool: u16, max_cell: u16, policy: MaxChange) -> f64 {
         let had = self.cells[usize::from(pool)].own;
         let Cell { value: max, own: old_max, .. } = self.cells[usize::from(max_cell)];
-        let value = match policy {
-            _ if old_max.is_nan() => max,
-            _ if max == old_max => had,
-            MaxChange::KeepCurrent => had.min(max),
-            MaxChange::KeepRatio if had == old_max => max,
-            // Multiplying first keeps whole numbers whole.
-            MaxChange::KeepRatio if (had * max).is_finite() => (had * max / old_max).min(max),
-            MaxChange::KeepRatio => had / old_max * max,
-            MaxChange::KeepMissing if had > 0.0 && max > old_max - had => max - (old_max - had),
-            MaxChange::KeepMissing => 0.0,
-        };
+        let value = policy.refit(had, old_max, max);
         let forgets = match policy {
             MaxChange::KeepCurrent => true,
             MaxChange::KeepRatio => old_max.is_nan(),
@@ -263,6 +253,25 @@ impl Stats {
             self.cells[usize::from(max_cell)].own = max;
         }
         value
+    }
+}
+
+impl MaxChange {
+    /// The value of a pool that `had` this much of `old_max`, under `max`. A new pool has a
+    /// NaN for `old_max`.
+    #[inline]
+    pub(crate) fn refit(self, had: f64, old_max: f64, max: f64) -> f64 {
+        match self {
+            _ if old_max.is_nan() => max,
+            _ if max == old_max => had,
+            Self::KeepCurrent => had.min(max),
+            Self::KeepRatio if had == old_max => max,
+            // Multiplying first keeps whole numbers whole.
+            Self::KeepRatio if (had * max).is_finite() => (had * max / old_max).min(max),
+            Self::KeepRatio => had / old_max * max,
+            Self::KeepMissing if had > 0.0 && max > old_max - had => max - (old_max - had),
+            Self::KeepMissing => 0.0,
+        }
     }
 }
 

@@ -1,10 +1,16 @@
 //! An actor's stats keyed by names, for saves and hot reloads.
 
+mod v1;
+#[cfg(feature = "serde")]
+mod wire;
+
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
 
-use modifiers_core::{ModifierOp, ModifierView};
+use modifiers_core::ModifierView;
+pub use v1::SavedStats;
+use v1::{SavedBase, SavedModifier, SavedPool, SavedValue};
 
 use crate::names::Names;
 use crate::rules::{Role, Tables};
@@ -13,10 +19,7 @@ use crate::{MaxChange, NameKind, StatModifier, StatRules, StatValue, Stats};
 
 /// One actor's [`Stats`] as a plain value for serde: versioned, and keyed by names.
 #[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 pub struct StatsSave {
-    version: Version,
     stats: SavedStats,
 }
 
@@ -26,6 +29,11 @@ impl StatsSave {
     /// A save starts with its version, as a `u32`. A newer one fails to deserialize with a message
     /// that says so; under a format that drops messages, such as postcard, read that number to tell.
     pub const VERSION: u32 = 1;
+
+    /// The name of the stat that keeps this from loading, if the fault lies with one.
+    pub fn culprit(&self) -> Option<&str> {
+        self.stats.culprit()
+    }
 }
 
 /// Why a save could not be loaded. The game is as it was.
@@ -95,63 +103,10 @@ pub fn ensure(holds: bool, fault: &'static str) -> Result<(), SaveError> {
     if holds { Ok(()) } else { Err(SaveError::Corrupt(fault)) }
 }
 
-/// What an actor has of its own. The modifiers of effects are saved with those effects.
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
-pub struct SavedStats {
-    bases: Vec<(String, SavedBase)>,
-    pools: Vec<(String, SavedPool)>,
-    modifiers: Vec<SavedModifier>,
-    next_modifier: u64,
-    tags: Vec<String>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-enum SavedBase {
-    Offset(f64),
-    Set(SavedValue),
-}
-
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-enum SavedValue {
-    Number(f64),
-    Variant(String),
-}
-
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
-struct SavedPool {
-    value: f64,
-    max: f64,
-    /// The policy, value and max that the present value was scaled from.
-    scaled_from: Option<(MaxChange, f64, f64)>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
-struct SavedModifier {
-    id: u64,
-    attribute: String,
-    op: ModifierOp,
-    value: SavedValue,
-    channel: i16,
-    priority: i32,
-    group: Option<String>,
-    source: Option<String>,
-    requires: Vec<String>,
-    blocked_by: Vec<String>,
-    for_tags: Vec<String>,
-}
-
 impl Stats {
     /// Takes a save. Of an actor that the effects engine tracks, this leaves the effects out.
     pub fn save(&self) -> StatsSave {
-        StatsSave { version: Version, stats: SavedStats::of(self) }
+        StatsSave { stats: SavedStats::of(self) }
     }
 
     /// Restores a save under these rules, which may have changed since it was taken: new stats get
@@ -187,7 +142,8 @@ impl SavedStats {
             let (name, cell) = (tables.names.name(stat), stats.cells[usize::from(stat)]);
             if let Role::Pool { max, policy } = tables.node(stat).role {
                 let max = stats.cells[usize::from(max)];
-                let scaled_from = (max.own != max.value).then_some((policy, cell.own, max.own));
+                let scaled_from =
+                    (max.own != max.value).then_some((policy.into(), cell.own, max.own));
                 pools.push((
                     name.into(),
                     SavedPool { value: cell.value, max: max.value, scaled_from },
@@ -206,7 +162,7 @@ impl SavedStats {
             SavedModifier {
                 id: entry.owner(),
                 attribute: tables.names.name(entry.stat()).into(),
-                op: entry.op(),
+                op: entry.op().into(),
                 value: value(entry.stat(), entry.value),
                 channel: entry.channel,
                 priority: entry.priority,
@@ -226,22 +182,8 @@ impl SavedStats {
     /// Checks all that does not depend on the rules. `owners` are those of the actor's effects.
     pub fn validate(&self, owners: impl IntoIterator<Item = u64>) -> Result<(), SaveError> {
         ensure(self.modifiers.len() <= Stats::MAX_MODIFIERS, "an actor has too many modifiers")?;
-        let finite = |value: &SavedValue| !matches!(value, SavedValue::Number(n) if !n.is_finite());
-        let within = |value: f64, max: f64| max.is_finite() && (0.0..=max).contains(&value);
-        for (_, base) in &self.bases {
-            let is_finite = match base {
-                SavedBase::Offset(offset) => offset.is_finite(),
-                SavedBase::Set(value) => finite(value),
-            };
-            ensure(is_finite, "a base is not finite")?;
-        }
-        for (_, pool) in &self.pools {
-            let origin = pool.scaled_from.is_none_or(|(_, value, max)| within(value, max));
-            ensure(within(pool.value, pool.max) && origin, "a pool is not within 0 and its max")?;
-        }
-        for modifier in &self.modifiers {
-            ensure(finite(&modifier.value), "a modifier is not finite")?;
-            ensure(!matches!(modifier.op, ModifierOp::Custom(_)), "an operator is unknown")?;
+        if let Some((_, fault)) = self.faults().next() {
+            return Err(SaveError::Corrupt(fault));
         }
         let names = self.bases.iter().map(|base| &base.0).chain(self.pools.iter().map(|p| &p.0));
         ensure(all_differ(names.collect()), "a stat is listed twice")?;
@@ -255,6 +197,27 @@ impl SavedStats {
         ensure(all_differ(ids), "two modifiers have one id")
     }
 
+    /// The stat that [`validate`](Self::validate) finds at fault, if it is one stat.
+    pub fn culprit(&self) -> Option<&str> {
+        self.faults().next().map(|(stat, _)| stat)
+    }
+
+    /// Each stat with a value that no actor can have, and what is wrong with it.
+    fn faults(&self) -> impl Iterator<Item = (&str, &'static str)> {
+        let bases = self.bases.iter().map(|it| (&it.0, it.1.is_finite(), "a base is not finite"));
+        let pools = self.pools.iter().map(|(name, pool)| {
+            (name, pool.is_within_its_max(), "a pool is not within 0 and its max")
+        });
+        let modifiers = self.modifiers.iter().flat_map(|it| {
+            [
+                (&it.attribute, it.value.is_finite(), "a modifier is not finite"),
+                (&it.attribute, it.op.known().is_some(), "an operator is unknown"),
+            ]
+        });
+        let checks = bases.chain(pools).chain(modifiers);
+        checks.filter(|(_, holds, _)| !holds).map(|(stat, _, fault)| (stat.as_str(), fault))
+    }
+
     /// The stats with every cell stale, so that pools meet their max only once the caller has put
     /// back all that bears on it.
     pub fn restore(&self, rules: &StatRules, dropped: &mut Vec<Dropped>) -> Stats {
@@ -266,8 +229,7 @@ impl SavedStats {
         for (name, pool) in &self.pools {
             match rules.0.names.find(name).map(|stat| (stat, rules.0.node(stat).role)) {
                 Some((stat, Role::Pool { max, policy })) => {
-                    let origin = pool.scaled_from.filter(|origin| origin.0 == policy);
-                    let (_, value, old_max) = origin.unwrap_or((policy, pool.value, pool.max));
+                    let (value, old_max) = pool.origin(policy);
                     stats.cells[usize::from(stat)].own = value;
                     stats.cells[usize::from(max)].own = old_max;
                 }
@@ -300,7 +262,32 @@ impl SavedStats {
     }
 }
 
+impl SavedPool {
+    fn is_within_its_max(&self) -> bool {
+        let within = |value: f64, max: f64| max.is_finite() && (0.0..=max).contains(&value);
+        within(self.value, self.max)
+            && self.scaled_from.is_none_or(|(_, value, max)| within(value, max))
+    }
+
+    /// The value and the max from which the pool is scaled under `policy`. An earlier pair counts
+    /// only if it leads to the saved value, which it does not if that was edited.
+    fn origin(&self, policy: MaxChange) -> (f64, f64) {
+        match self.scaled_from {
+            Some((saved, value, max))
+                if saved == policy.into() && policy.refit(value, max, self.max) == self.value =>
+            {
+                (value, max)
+            }
+            _ => (self.value, self.max),
+        }
+    }
+}
+
 impl SavedValue {
+    fn is_finite(&self) -> bool {
+        !matches!(self, Self::Number(number) if !number.is_finite())
+    }
+
     fn view(&self, tables: &Tables, stat: u16) -> Result<StatValue<'_>, Dropped> {
         match self {
             Self::Number(number) => Ok(StatValue::Number(*number)),
@@ -315,6 +302,13 @@ impl SavedValue {
 }
 
 impl SavedBase {
+    fn is_finite(&self) -> bool {
+        match self {
+            Self::Offset(offset) => offset.is_finite(),
+            Self::Set(value) => value.is_finite(),
+        }
+    }
+
     fn restore(&self, stats: &mut Stats, name: &str) -> Result<(), Dropped> {
         let stat = find(&stats.tables().names, NameKind::Attribute, name)?;
         let fits = match *self {
@@ -343,7 +337,9 @@ impl SavedModifier {
             find(&tables.tags, NameKind::Tag, tag)?;
         }
         let value = self.value.view(tables, stat)?;
-        let mut modifier = StatModifier::new(&self.attribute, self.op, value)
+        let unfit = || Dropped::new(NameKind::Attribute, &self.attribute);
+        let op = self.op.known().ok_or_else(unfit)?;
+        let mut modifier = StatModifier::new(&self.attribute, op, value)
             .channel(self.channel)
             .priority(self.priority)
             .requires(&requires)
@@ -351,14 +347,13 @@ impl SavedModifier {
             .for_tags(&for_tags);
         modifier.source = self.source.as_deref();
         if let Some(group) = self.group.as_deref() {
-            if tables.group_names.find(group).is_some() && tables.group(group, self.op).is_ok() {
+            if tables.group_names.find(group).is_some() && tables.group(group, op).is_ok() {
                 modifier.group = Some(group);
             } else {
                 dropped.push(Dropped::new(NameKind::Group, group));
             }
         }
-        let added = stats.add_as(self.id, modifier);
-        added.map_err(|_| Dropped::new(NameKind::Attribute, &self.attribute))
+        stats.add_as(self.id, modifier).map_err(|_| unfit())
     }
 }
 
