@@ -1,10 +1,16 @@
 //! Two peers play a duel over a slow link. Each guesses the other's input, rolls back when the real
 //! one arrives and differs, and both end on the hash of a game that had every input on time.
+//!
+//! What a player sees stays outside the simulation. A hit throws a spark as soon as it is predicted,
+//! which is a local entity and goes out again if a rollback cancels the hit. A point is scored only
+//! when the hit's frame is confirmed, so every peer scores each hit once.
 
 use std::error::Error;
 use std::time::Duration;
 
-use abilitykit::ecs::{CheckpointRing, SnapshotRegistry};
+use abilitykit::ecs::{
+    CheckpointRing, ConfirmedEvents, PredictedEvents, Prediction, SnapshotRegistry,
+};
 use abilitykit::prelude::*;
 
 const RULES: &str = r#"(
@@ -86,6 +92,69 @@ fn fly(
     Ok(())
 }
 
+/// Who struck, if the event is a hit.
+fn striker(event: &GameplayEvent) -> Option<Entity> {
+    let landed = matches!(event.kind, EventKind::Applied { .. } | EventKind::Stacked { .. });
+    event.source.filter(|_| landed)
+}
+
+/// Shows a hit on `target` in `frame`. Only this peer has it, so it needs no registration.
+struct Spark {
+    frame: u64,
+    target: Entity,
+}
+
+const SPARK_FRAMES: u64 = 12;
+
+/// What one player sees. No rollback touches it.
+struct Screen {
+    predicted: PredictedEvents<GameplayEvent>,
+    confirmed: ConfirmedEvents<GameplayEvent>,
+    sparks: usize,
+    cancelled: usize,
+    score: [u32; 2],
+}
+
+impl Screen {
+    fn new(world: &mut World) -> Self {
+        let (predicted, confirmed) = (PredictedEvents::new(world), ConfirmedEvents::new(world));
+        Self { predicted, confirmed, sparks: 0, cancelled: 0, score: [0; 2] }
+    }
+
+    /// Throws a spark for each new hit, and puts out those that are old or were cancelled.
+    fn show(&mut self, world: &mut World, now: u64) -> Result<(), Box<dyn Error>> {
+        for prediction in self.predicted.read() {
+            match prediction {
+                Prediction::Sent(frame, event) if striker(&event).is_some() => {
+                    world.spawn_local((Spark { frame, target: event.target },));
+                    self.sparks += 1;
+                }
+                Prediction::Cancelled(frame, event) if striker(&event).is_some() => {
+                    put_out(world, |spark| (spark.frame, spark.target) == (frame, event.target))?;
+                    self.cancelled += 1;
+                }
+                _ => {}
+            }
+        }
+        put_out(world, |spark| spark.frame + SPARK_FRAMES < now)
+    }
+
+    /// Scores the hits up to `frame`, which has been played with both real inputs.
+    fn confirm(&mut self, world: &World, frame: u64) -> Result<(), Box<dyn Error>> {
+        self.predicted.confirm(frame);
+        for striker in self.confirmed.confirm(frame).filter_map(|(_, event)| striker(&event)) {
+            self.score[world.get::<Player>(striker)?.0] += 1;
+        }
+        Ok(())
+    }
+}
+
+fn put_out(world: &mut World, is_over: impl Fn(&Spark) -> bool) -> Result<(), Box<dyn Error>> {
+    let sparks = world.iter::<(Entity, &Spark)>().filter(|(_, spark)| is_over(spark));
+    let sparks: Vec<_> = sparks.map(|(entity, _)| entity).collect();
+    Ok(sparks.into_iter().try_for_each(|spark| world.despawn(spark))?)
+}
+
 struct Peer {
     world: World,
     scheduler: Scheduler,
@@ -95,7 +164,10 @@ struct Peer {
     known: [Vec<Input>; 2],
     /// The inputs, real or guessed, with which each frame was played.
     played: Vec<[Input; 2]>,
+    /// The state hash after each of those frames, which real peers would send each other.
+    hashes: Vec<u64>,
     rollbacks: usize,
+    screen: Screen,
 }
 
 impl Peer {
@@ -114,8 +186,9 @@ impl Peer {
         registry.component::<Distance>("distance")?.hashed_by(|it, hasher| hasher.write_f64(it.0));
         registry.ignore_resource::<Inputs>("inputs")?;
 
-        let (ring, (known, played)) = (CheckpointRing::new(MAX_LAG + 1), Default::default());
-        Ok(Self { world, scheduler, registry, ring, known, played, rollbacks: 0 })
+        let (ring, screen) = (CheckpointRing::new(MAX_LAG + 1), Screen::new(&mut world));
+        let (known, played, hashes) = Default::default();
+        Ok(Self { world, scheduler, registry, ring, known, played, hashes, rollbacks: 0, screen })
     }
 
     /// The inputs of `frame`. A player whose input is late is guessed to repeat the last one.
@@ -136,6 +209,7 @@ impl Peer {
                 &mut self.scheduler,
             )?;
             self.played.truncate(wrong);
+            self.hashes.truncate(wrong);
             self.rollbacks += 1;
         }
         for frame in self.played.len()..frames {
@@ -148,8 +222,15 @@ impl Peer {
             self.played.push(self.inputs(frame));
             self.world.insert_resource(Inputs(self.played[frame]));
             self.scheduler.update(&mut self.world, STEP)?;
+            self.screen.predicted.record(frame as u64, &mut self.world);
+            self.screen.confirmed.record(frame as u64, &mut self.world);
+            self.hashes.push(self.registry.fast_hash(&mut self.world)?);
         }
-        Ok(())
+        self.screen.show(&mut self.world, frames as u64)?;
+        match self.known[0].len().min(self.known[1].len()).checked_sub(1) {
+            Some(last) => self.screen.confirm(&self.world, last as u64),
+            None => Ok(()),
+        }
     }
 }
 
@@ -182,10 +263,13 @@ fn main() -> Result<(), Box<dyn Error>> {
         [("on time", &referee), ("left", &play([0, 3])?), ("right", &play([MAX_LAG, 0])?)]
     {
         let healths: Vec<_> = peer.world.iter::<&Actor>().map(|actor| actor["health"]).collect();
-        let (hash, rollbacks) = (peer.registry.hash(&peer.world)?, peer.rollbacks);
+        let (hash, rollbacks) = (peer.hashes[FRAMES - 1], peer.rollbacks);
+        let Screen { sparks, cancelled, score, .. } = peer.screen;
         println!("{name:<8} {rollbacks:>3} rollbacks, health {healths:?}, hash {hash:016x}");
-        if let Some(difference) = peer.registry.diff(&referee.world, &peer.world)?.first() {
-            return Err(format!("the {name} peer is out of step: {difference}").into());
+        println!("{:<8} {sparks:>3} sparks, {cancelled} of them cancelled, score {score:?}", "");
+        if let Some(frame) = (0..FRAMES).find(|&at| peer.hashes[at] != referee.hashes[at]) {
+            let differences = peer.registry.diff(&referee.world, &peer.world)?;
+            return Err(format!("{name} is out of step from frame {frame}: {differences:?}").into());
         }
     }
     Ok(())
@@ -195,4 +279,12 @@ fn main() -> Result<(), Box<dyn Error>> {
 fn both_peers_roll_back_and_end_on_one_hash() {
     assert!(play([0, 3]).unwrap().rollbacks > 50);
     main().unwrap();
+}
+
+#[test]
+fn a_late_peer_scores_each_hit_once_and_cancels_the_sparks_that_it_guessed_wrong() {
+    let [on_time, late] = [[0, 0], [MAX_LAG, 0]].map(|lags| play(lags).unwrap().screen);
+    assert!(on_time.cancelled == 0 && late.cancelled > 0);
+    assert_eq!(late.sparks - late.cancelled, on_time.sparks);
+    assert_eq!((late.score, late.score.iter().sum()), (on_time.score, on_time.sparks as u32));
 }

@@ -74,6 +74,15 @@ pub enum EntityError {
         /// The handle in the component.
         parent: Entity,
     },
+    /// A [`Parent`](crate::Parent) of a shared entity names a [local](crate::World::spawn_local) one.
+    #[error("the shared entity {child} cannot be a child of the local entity {parent}")]
+    #[non_exhaustive]
+    LocalParent {
+        /// The entity that was to get the component.
+        child: Entity,
+        /// The handle in the component.
+        parent: Entity,
+    },
     /// A [`Parent`](crate::Parent) was asked for mutably.
     #[error("`Parent` cannot be borrowed mutably; insert a new one to move an entity")]
     ParentBorrowed,

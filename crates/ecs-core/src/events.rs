@@ -4,6 +4,7 @@ use alloc::string::String;
 use alloc::sync::Weak;
 use alloc::vec::Vec;
 use core::any::TypeId;
+use core::mem::swap;
 
 use crate::removals::Token;
 use crate::storage::Resources;
@@ -18,6 +19,13 @@ pub struct Events<T> {
     pub queue: Vec<T>,
     /// One per reader.
     pub places: Vec<Place>,
+    /// How many events came before the queue's first. It goes back with a restore, so an event
+    /// that a rollback does not undo keeps its number.
+    dropped: u64,
+    /// How many events had been sent at the last restore, until a frame ends.
+    restored_at: Option<u64>,
+    /// Room for the places that a restore replaces.
+    replaced: Vec<Place>,
 }
 
 /// How far one reader has come.
@@ -29,6 +37,62 @@ pub struct Place {
     pub reader: Weak<()>,
     /// The first event in the queue that it has not read.
     pub next: usize,
+    pub(crate) standing: Standing,
+}
+
+/// How a reader has fared since the last restore. See [`Events::rewind`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Standing {
+    /// It has run, or was passed to a snapshot.
+    Current,
+    /// The restore took it back, and it has done neither.
+    Rewound,
+    /// It reads every frame that is simulated, so it always goes back with the queue.
+    Recorder,
+}
+
+impl Place {
+    /// A place that awaits the reader of this name.
+    pub(crate) fn new(name: String, next: usize) -> Self {
+        Self { name, reader: Weak::new(), next, standing: Standing::Current }
+    }
+}
+
+impl<T> Events<T> {
+    pub(crate) fn new(queue: Vec<T>, places: Vec<Place>) -> Self {
+        Self { queue, places, dropped: 0, restored_at: None, replaced: Vec::new() }
+    }
+
+    /// How many events have been sent.
+    fn sent(&self) -> u64 {
+        self.dropped + self.queue.len() as u64
+    }
+
+    /// Goes back to `captured`, and so do the readers, with one exception.
+    ///
+    /// When rollbacks overlap, every checkpoint is captured while frames are being repeated, and a
+    /// reader outside the simulation waits for those to end. Its place in each checkpoint is then
+    /// the one that the restore before gave it, so it would never get any further. Such a reader
+    /// keeps what it has read since, as far as this restore does not undo those events.
+    pub(crate) fn rewind(&mut self, captured: &Self)
+    where
+        T: Clone,
+    {
+        let dropped = self.dropped;
+        swap(&mut self.places, &mut self.replaced);
+        self.clone_from(captured);
+        let played_on = captured.restored_at != Some(captured.sent());
+        for place in self.places.iter_mut().filter(|place| place.standing != Standing::Recorder) {
+            let waited = played_on && place.standing == Standing::Rewound;
+            let live = self.replaced.iter().find(|live| live.reader.ptr_eq(&place.reader));
+            if let Some(live) = live.filter(|live| waited && live.reader.strong_count() > 0) {
+                let read = (dropped + live.next as u64).min(captured.sent());
+                place.next = place.next.max(read.saturating_sub(captured.dropped) as usize);
+            }
+            place.standing = Standing::Rewound;
+        }
+        self.restored_at = Some(self.sent());
+    }
 }
 
 impl<T: Component> Events<T> {
@@ -39,7 +103,7 @@ impl<T: Component> Events<T> {
     #[inline]
     pub fn of(world: &mut World) -> &mut Self {
         if world.resource::<Self>().is_err() {
-            world.insert_resource(Self { queue: Vec::new(), places: Vec::new() });
+            world.insert_resource(Self::new(Vec::new(), Vec::new()));
             Self::watch(world);
         }
         world.resource_mut().expect("inserted above")
@@ -56,6 +120,7 @@ impl<T: Component> Events<T> {
                 if let Ok(events) = world.resource_mut::<Self>() {
                     events.places.retain(|place| place.reader.strong_count() > 0);
                     events.trim();
+                    events.restored_at = None;
                 }
             }));
         }
@@ -66,6 +131,7 @@ impl<T: Component> Events<T> {
         let read = self.places.iter().map(|place| place.next).min().unwrap_or(self.queue.len());
         self.places.iter_mut().for_each(|place| place.next -= read);
         self.queue.drain(..read);
+        self.dropped += read as u64;
     }
 
     /// The events that some reader has yet to read: all of them, if there is no reader.
@@ -76,10 +142,13 @@ impl<T: Component> Events<T> {
     /// The place of a reader: its own, an abandoned one of its name, or a new one.
     pub fn place(&mut self, token: &Token, name: &str) -> usize {
         if let Some(own) = self.places.iter().position(|place| token.is(&place.reader)) {
+            if self.places[own].standing == Standing::Rewound {
+                self.places[own].standing = Standing::Current;
+            }
             return own;
         }
         let at = self.abandoned(name).unwrap_or_else(|| {
-            self.places.push(Place { name: name.into(), reader: Weak::new(), next: 0 });
+            self.places.push(Place::new(name.into(), 0));
             self.places.len() - 1
         });
         self.places[at].reader = token.watch();
@@ -102,13 +171,13 @@ impl<T: Component> Events<T> {
     /// A reader without a place would miss what is sent before its next run.
     pub(crate) fn seat(resources: &mut Resources, readers: Vec<Place>) {
         if !readers.is_empty() && resources.get::<Self>().is_err() {
-            resources.insert(Self { queue: Vec::new(), places: Vec::new() });
+            resources.insert(Self::new(Vec::new(), Vec::new()));
         }
         let Ok(events) = resources.get_mut::<Self>() else { return };
         for reader in readers {
             let next = events.queue.len() - events.pending().len();
             match events.abandoned(&reader.name) {
-                Some(at) => events.places[at].reader = reader.reader,
+                Some(at) => events.places[at] = Place { next: events.places[at].next, ..reader },
                 None => events.places.push(Place { next, ..reader }),
             }
         }
@@ -135,22 +204,26 @@ pub fn end_frame(world: &mut World) {
 
 impl<T: Clone> Clone for Events<T> {
     fn clone(&self) -> Self {
-        Self { queue: self.queue.clone(), places: self.places.clone() }
+        let mut copy = Self::new(Vec::new(), Vec::new());
+        copy.clone_from(self);
+        copy
     }
 
     fn clone_from(&mut self, source: &Self) {
         self.queue.clone_from(&source.queue);
         self.places.clone_from(&source.places);
+        (self.dropped, self.restored_at) = (source.dropped, source.restored_at);
     }
 }
 
 impl Clone for Place {
     fn clone(&self) -> Self {
-        Self { name: self.name.clone(), reader: self.reader.clone(), next: self.next }
+        Self { name: self.name.clone(), reader: self.reader.clone(), ..*self }
     }
 
     fn clone_from(&mut self, source: &Self) {
         self.name.clone_from(&source.name);
         (self.reader, self.next) = (source.reader.clone(), source.next);
+        self.standing = source.standing;
     }
 }

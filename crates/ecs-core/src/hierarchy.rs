@@ -13,14 +13,23 @@ use core::iter::successors;
 use hashbrown::HashMap;
 
 use crate::bundle::Flat;
+use crate::grid::{BLOCK, Bits};
+use crate::snapshot::mix;
 use crate::stamps::Event;
 use crate::storage::Since;
 use crate::{Bundle, Entity, EntityError, StateHasher, Tick, World};
+
+/// The order of a parent's first [local](World::spawn_local) child. Those come after the shared
+/// ones, so that they move none of them.
+const LOCAL: u64 = 1 << 63;
 
 /// A component that makes its entity the last child of another.
 ///
 /// Spawn with one or insert one to attach an entity, and remove it to detach. It cannot be borrowed
 /// mutably. Despawning an entity despawns its descendants, and [`Hierarchy`] lists them.
+///
+/// A [local](World::spawn_local) entity can be the child of a shared one. It comes after its shared
+/// siblings, and is despawned if a restore or a load takes its parent away.
 ///
 /// ```
 /// # use ecs_core::{Name, Parent, World};
@@ -39,9 +48,9 @@ use crate::{Bundle, Entity, EntityError, StateHasher, Tick, World};
 #[derive(Clone, Copy)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Parent {
-    entity: Entity,
+    pub(crate) entity: Entity,
     /// Rises from the first sibling to the last. The world sets it when the component is added.
-    order: u64,
+    pub(crate) order: u64,
 }
 
 impl Parent {
@@ -79,6 +88,8 @@ pub struct Hierarchy {
     nodes: HashMap<Entity, Node>,
     /// How many of them have a parent.
     links: usize,
+    /// The sum of the nodes' digests, for the fast hash.
+    digest: u64,
     /// Where a rebuild sorts the children by their order.
     scratch: Vec<(u64, Entity, Entity)>,
 }
@@ -91,6 +102,15 @@ struct Node {
     next_sibling: Option<Entity>,
     first_child: Option<Entity>,
     last_child: Option<Entity>,
+}
+
+impl Node {
+    /// Covers what [`Hierarchy::hash_place`] does, for a shared child, and is 0 for anything else.
+    fn digest(&self, entity: Entity) -> u64 {
+        let Some(parent) = self.parent.filter(|_| self.order < LOCAL) else { return 0 };
+        let place = [entity, parent, self.previous_sibling.unwrap_or(Entity::DANGLING)];
+        place.iter().fold(0, |digest, entity| mix(digest ^ entity.to_bits()))
+    }
 }
 
 impl Hierarchy {
@@ -124,7 +144,7 @@ impl Hierarchy {
     }
 
     pub(crate) fn new() -> Self {
-        Self { nodes: HashMap::new(), links: 0, scratch: Vec::new() }
+        Self { nodes: HashMap::new(), links: 0, digest: 0, scratch: Vec::new() }
     }
 
     pub(crate) fn shrink_to_fit(&mut self) {
@@ -142,6 +162,11 @@ impl Hierarchy {
         hasher.finish()
     }
 
+    /// A digest of the places of all shared children.
+    pub(crate) fn digest(&self) -> u64 {
+        self.digest
+    }
+
     #[inline]
     pub(crate) fn is_empty(&self) -> bool {
         self.links == 0
@@ -154,7 +179,9 @@ impl Hierarchy {
     /// Changes the node of `entity`, which is kept only while it has a parent or a child.
     fn edit(&mut self, entity: Entity, edit: impl FnOnce(&mut Node)) {
         let node = self.nodes.entry(entity).or_default();
+        self.digest = self.digest.wrapping_sub(node.digest(entity));
         edit(node);
+        self.digest = self.digest.wrapping_add(node.digest(entity));
         if node.parent.is_none() && node.first_child.is_none() {
             self.nodes.remove(&entity);
         }
@@ -168,19 +195,28 @@ impl Hierarchy {
         entity == root || walk.any(|(ancestor, _)| ancestor == root)
     }
 
-    /// Makes `child`, which has no parent, the last child of `parent`.
+    /// The last child of `parent` whose order is at most `order`. Only local ones can follow it.
+    fn last_up_to(&self, parent: Entity, order: u64) -> Option<Entity> {
+        let mut backwards =
+            successors(self.node(parent).last_child, |&it| self.node(it).previous_sibling);
+        backwards.find(|&child| self.node(child).order <= order)
+    }
+
+    /// Makes `child`, which has no parent, a child of `parent`, at the place of its order.
     fn link(&mut self, child: Entity, Parent { entity: parent, order }: Parent) {
-        let previous = self.node(parent).last_child;
+        let previous = self.last_up_to(parent, order);
+        let next = previous.map_or(self.node(parent).first_child, |it| self.node(it).next_sibling);
         self.edit(child, |node| {
             (node.parent, node.order) = (Some(parent), order);
-            (node.previous_sibling, node.next_sibling) = (previous, None);
+            (node.previous_sibling, node.next_sibling) = (previous, next);
         });
-        self.edit(parent, |node| {
-            node.first_child.get_or_insert(child);
-            node.last_child = Some(child);
-        });
-        if let Some(previous) = previous {
-            self.edit(previous, |node| node.next_sibling = Some(child));
+        match previous {
+            Some(previous) => self.edit(previous, |node| node.next_sibling = Some(child)),
+            None => self.edit(parent, |node| node.first_child = Some(child)),
+        }
+        match next {
+            Some(next) => self.edit(next, |node| node.previous_sibling = Some(child)),
+            None => self.edit(parent, |node| node.last_child = Some(child)),
         }
         self.links += 1;
     }
@@ -245,11 +281,11 @@ impl World {
 
     fn link_last(&mut self, child: Entity, entity: Entity) -> Result<Parent, EntityError> {
         self.check_link(child, entity)?;
-        let hierarchy = &mut self.hierarchy;
+        let (is_local, hierarchy) = (self.is_local(child), &mut self.hierarchy);
         hierarchy.unlink(child);
-        let last = hierarchy.node(entity).last_child;
-        let parent =
-            Parent { entity, order: last.map_or(0, |last| hierarchy.node(last).order + 1) };
+        let last = hierarchy.last_up_to(entity, if is_local { u64::MAX } else { LOCAL - 1 });
+        let order = last.map_or(0, |last| hierarchy.node(last).order + 1);
+        let parent = Parent { entity, order: if is_local { order.max(LOCAL) } else { order } };
         hierarchy.link(child, parent);
         // Stored at once, so that index and component agree if the rest of a bundle panics.
         self.storage.put(child.slot(), parent);
@@ -287,9 +323,22 @@ impl World {
         let presence = column.presence();
         if presence.count() != self.hierarchy.links || (0..presence.regions()).any(changed) {
             self.hierarchy.nodes.clear();
-            self.hierarchy.links = 0;
+            (self.hierarchy.links, self.hierarchy.digest) = (0, 0);
             self.for_unindexed(|world, child, parent| world.hierarchy.link(child, parent));
         }
+        self.despawn_local_orphans();
+    }
+
+    /// Despawns the local entities whose parents a restore has undone.
+    fn despawn_local_orphans(&mut self) {
+        let presence = self.storage.column(self.storage.id::<Parent>()).presence();
+        let blocks = presence.blocks().skip_while(|block| block * BLOCK < self.shared_end());
+        let indices =
+            blocks.flat_map(|block| Bits(presence.word(block)).map(move |at| block * BLOCK + at));
+        let children = indices.map(|index| self.storage.slots.entity(index));
+        let orphans =
+            children.filter(|&it| self.hierarchy.parent(it).is_some_and(|it| !self.contains(it)));
+        orphans.collect::<Vec<_>>().into_iter().for_each(|orphan| self.despawn_tree(orphan));
     }
 
     /// Indexes the links that a load has brought. One that `insert` would refuse, as in a save that
@@ -322,6 +371,8 @@ impl World {
     fn check_link(&self, child: Entity, parent: Entity) -> Result<(), EntityError> {
         if !self.contains(parent) {
             Err(EntityError::DeadParent { child, parent })
+        } else if self.is_local(parent) && !self.is_local(child) {
+            Err(EntityError::LocalParent { child, parent })
         } else if self.hierarchy.is_within(parent, child) {
             Err(EntityError::Cycle { child, parent })
         } else {

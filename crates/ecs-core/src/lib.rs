@@ -64,8 +64,8 @@ pub use guard::Mut;
 pub use hierarchy::{Hierarchy, Parent};
 pub use labels::{EntityTag, Name};
 pub use snapshot::{
-    Checkpoint, CheckpointRing, Difference, Readers, Registration, SnapshotError, SnapshotRegistry,
-    StateHasher, StatePart,
+    Checkpoint, CheckpointRing, ConfirmedEvents, Difference, PredictedEvents, Prediction, Readers,
+    Registration, SnapshotError, SnapshotRegistry, StateHasher, StatePart,
 };
 #[cfg(feature = "serde")]
 pub use snapshot::{LoadError, LoadMode, LoadReport, Loading, Loss, StagedLoad, WorldSave};
@@ -73,7 +73,7 @@ pub use storage::FieldMut;
 pub use tick::Tick;
 pub use world::{Spawned, World};
 
-/// The storage's insides, for `ecs-query` and `ecs-schedule` alone.
+/// The storage's insides, for `ecs-query`, `ecs-schedule` and `abilitykit` alone.
 ///
 /// Nothing here is public API: it may change in any release, which is why those crates pin this
 /// one's exact version. It is sound all the same: safe code cannot cause undefined behaviour with it.
@@ -87,6 +87,8 @@ pub mod __private {
     pub use crate::presence::Presence;
     pub use crate::removals::Token;
     pub use crate::snapshot::{Memory, Remember};
+    #[cfg(feature = "serde")]
+    pub use crate::snapshot::{TrialLoad, fingerprint};
     pub use crate::stamps::Event;
     pub use crate::storage::{Column, Cursor, ResourceTicks, Resources, Since, Storage, Values};
     pub use crate::type_map::Caches;

@@ -79,8 +79,9 @@ impl Presence {
         self.blocks().flat_map(|block| Bits(self.words[block]).map(move |at| block * BLOCK + at))
     }
 
-    pub(crate) fn is_empty(&self) -> bool {
-        self.regions.iter().all(|region| region.occupied == 0)
+    /// The members before the index `end`, rising.
+    pub(crate) fn indices_before(&self, end: usize) -> impl Iterator<Item = usize> + '_ {
+        self.indices().take_while(move |&index| index < end)
     }
 
     pub(crate) fn count(&self) -> usize {

@@ -1,7 +1,6 @@
 //! Messages between systems, which each reader gets once.
 
 use alloc::string::String;
-use alloc::vec::Vec;
 use core::slice;
 
 use ecs_core::__private::{Events, Token};
@@ -14,19 +13,24 @@ use ecs_query::ResMut;
 /// An event is kept until every reader has read it. With no reader at all, it is dropped at the
 /// end of the next frame.
 #[derive(Debug)]
-pub struct EventWriter<'w, T>(&'w mut Vec<T>);
+pub struct EventWriter<'w, T>(&'w mut Events<T>);
 
 impl<T> EventWriter<'_, T> {
     /// Sends one event.
     #[inline]
     pub fn send(&mut self, event: T) {
-        self.0.push(event);
+        self.0.queue.push(event);
+    }
+
+    /// Whether anything reads this type of event. If not, there is no need to make any.
+    pub fn has_readers(&self) -> bool {
+        !self.0.places.is_empty()
     }
 }
 
 impl<T> Extend<T> for EventWriter<'_, T> {
     fn extend<I: IntoIterator<Item = T>>(&mut self, events: I) {
-        self.0.extend(events);
+        self.0.queue.extend(events);
     }
 }
 
@@ -99,7 +103,7 @@ impl<T: Component> Derived for EventWriter<'_, T> {
 
     #[inline]
     fn derive<'w>((): &'w mut (), events: ResMut<'w, Events<T>>, _: &Run) -> EventWriter<'w, T> {
-        EventWriter(&mut events.into_inner().queue)
+        EventWriter(events.into_inner())
     }
 }
 

@@ -2,6 +2,7 @@
 
 use alloc::boxed::Box;
 use alloc::collections::BTreeMap;
+use alloc::format;
 use alloc::string::ToString;
 use core::error::Error;
 use core::ops::Deref;
@@ -50,19 +51,22 @@ pub(super) fn load_stats(
 ) -> Result<Stats, Box<dyn Error>> {
     let of_engine = loading.world().resource::<Engine>().map(|engine| engine.rules().stats());
     let rules = loading.world().resource::<StatRules>().or(of_engine).map_err(|_| NO_ENGINE)?;
-    let (stats, dropped) = Stats::load(rules, &save)?;
+    let (stats, dropped) = Stats::load(rules, &save).map_err(|error| match save.culprit() {
+        Some(stat) => format!("{error}: `{stat}`"),
+        None => error.to_string(),
+    })?;
     dropped.into_iter().for_each(|loss| loading.report(loss));
     Ok(stats)
 }
 
-/// A world's actors, for a save, which writes to none.
+/// A world's shared actors, for a save, which writes to none.
 struct ReadOnly<'w>(&'w World);
 
 impl Host for ReadOnly<'_> {
     type Id = Entity;
 
     fn actor(&self, id: Entity) -> Option<impl Deref<Target = Actor>> {
-        self.0.get::<Actor>(id).ok()
+        self.0.get::<Actor>(id).ok().filter(|_| !self.0.is_local(id))
     }
 
     fn with_actor_mut<R>(&mut self, _: Entity, _: impl FnOnce(&mut Actor) -> R) -> Option<R> {
@@ -70,6 +74,9 @@ impl Host for ReadOnly<'_> {
     }
 
     fn ids(&self) -> impl IntoIterator<Item = Entity> {
-        self.0.iter::<(Entity, &Actor)>().map(|(entity, _)| entity)
+        self.0
+            .iter::<(Entity, &Actor)>()
+            .map(|(entity, _)| entity)
+            .filter(|&it| !self.0.is_local(it))
     }
 }

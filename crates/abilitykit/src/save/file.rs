@@ -3,21 +3,24 @@
 use std::ffi::OsString;
 use std::format;
 use std::fs::{self, File};
+use std::hash::{BuildHasher, RandomState};
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 use std::vec::Vec;
 
-/// The largest file that [`read_file`] reads: 1 GiB.
+/// The largest file that [`write_file`] writes and [`read_file`] reads: 1 GiB.
 pub const MAX_FILE_BYTES: u64 = 1 << 30;
 
 /// Replaces the file at `path` in one step: after a crash or a full disk, it holds either the old
 /// save or the new one.
 ///
 /// The bytes go to a new file beside it, which is flushed to the disk and then renamed. A symbolic
-/// link is followed, and the file keeps its permissions.
+/// link is followed, and the file keeps its permissions. If the process dies on the way, that draft,
+/// `NAME.NUMBER.tmp`, stays until the next write to the same path.
 ///
 /// # Errors
-/// If the file is read-only, or any step fails. The message names the path.
+/// If there are more than [`MAX_FILE_BYTES`], the file is read-only, or any step fails. The message
+/// names the path.
 pub fn write_file(path: impl AsRef<Path>, bytes: &[u8]) -> io::Result<()> {
     let path = path.as_ref();
     let target = fs::canonicalize(path).unwrap_or_else(|_| path.into());
@@ -35,8 +38,7 @@ pub fn read_file(path: impl AsRef<Path>) -> io::Result<Vec<u8>> {
         if file.metadata()?.len() > MAX_FILE_BYTES
             || file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_FILE_BYTES
         {
-            let cause = format!("it is larger than the limit of {MAX_FILE_BYTES} bytes");
-            return Err(io::Error::new(ErrorKind::FileTooLarge, cause));
+            return Err(too_large());
         }
         Ok(bytes)
     };
@@ -44,41 +46,74 @@ pub fn read_file(path: impl AsRef<Path>) -> io::Result<Vec<u8>> {
 }
 
 fn replace(target: &Path, bytes: &[u8]) -> io::Result<()> {
+    if bytes.len() as u64 > MAX_FILE_BYTES {
+        return Err(too_large());
+    }
     let old = fs::metadata(target).ok();
     match &old {
         Some(old) if !old.is_file() => return Err(io::Error::other("it is not a regular file")),
         Some(old) if old.permissions().readonly() => return Err(ErrorKind::PermissionDenied.into()),
         _ => {}
     }
-    let (draft, mut file) = create_beside(target)?;
-    let written = old
-        .map_or(Ok(()), |old| file.set_permissions(old.permissions()))
+    let directory = target.parent().filter(|parent| *parent != Path::new(""));
+    let directory = directory.unwrap_or(Path::new("."));
+    remove_abandoned_drafts(directory, target);
+
+    let (draft, mut file) = create_draft(target)?;
+    old.map_or(Ok(()), |old| file.set_permissions(old.permissions()))
         .and_then(|()| file.write_all(bytes))
-        .and_then(|()| file.sync_all());
-    drop(file);
-    written
+        .and_then(|()| file.sync_all())
         .and_then(|()| fs::rename(&draft, target))
         .inspect_err(|_| drop(fs::remove_file(&draft)))?;
+    drop(file);
 
     // This makes the rename itself last. Not every system can open a directory.
-    let directory = target.parent().filter(|parent| *parent != Path::new(""));
-    drop(
-        File::open(directory.unwrap_or(Path::new("."))).and_then(|directory| directory.sync_all()),
-    );
+    drop(File::open(directory).and_then(|directory| directory.sync_all()));
     Ok(())
 }
 
-/// A file that nobody else has, whatever other writers there are and whatever a crash left behind.
-fn create_beside(target: &Path) -> io::Result<(PathBuf, File)> {
-    let mut attempt = 0u64;
+/// A new file beside `target`, which stays locked for as long as it is open and its process lives.
+fn create_draft(target: &Path) -> io::Result<(PathBuf, File)> {
     loop {
+        // No name comes twice, so no writer can rename or remove a later draft in place of the one
+        // that it meant.
         let mut draft = OsString::from(target);
-        draft.push(format!(".{attempt}.tmp"));
-        match File::create_new(&draft) {
-            Err(error) if error.kind() == ErrorKind::AlreadyExists => attempt += 1,
-            created => return Ok((draft.into(), created?)),
+        draft.push(format!(".{}.tmp", RandomState::new().hash_one(()) as u32));
+        let file = match File::create_new(&draft) {
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => continue,
+            created => created?,
+        };
+        // Where there are no locks, no draft is ever taken for abandoned.
+        drop(file.lock());
+        // Another writer may have removed it just before it was locked.
+        if fs::exists(&draft)? {
+            return Ok((draft.into(), file));
         }
     }
+}
+
+/// Removes the drafts of `target` that no living process has locked. A failure here is not the save's.
+fn remove_abandoned_drafts(directory: &Path, target: &Path) {
+    let is_draft = |path: &Path| {
+        let stem = Path::new(path.file_stem().unwrap_or_default());
+        let number = stem.extension().and_then(|number| number.to_str());
+        path.extension().is_some_and(|last| last == "tmp")
+            && number.is_some_and(|number| number.parse::<u64>().is_ok())
+            && stem.file_stem() == target.file_name()
+    };
+    let files = fs::read_dir(directory).into_iter().flatten().flatten().map(|entry| entry.path());
+    for draft in files.filter(|path| is_draft(path) && path.is_file()) {
+        if let Ok(file) = File::open(&draft)
+            && file.try_lock().is_ok()
+        {
+            drop(fs::remove_file(&draft));
+        }
+    }
+}
+
+fn too_large() -> io::Error {
+    let cause = format!("it is larger than the limit of {MAX_FILE_BYTES} bytes");
+    io::Error::new(ErrorKind::FileTooLarge, cause)
 }
 
 fn naming(verb: &str, path: &Path, error: &io::Error) -> io::Error {

@@ -1,40 +1,43 @@
 //! Refuses to write a value that could not be read back: one that nests too deep or, in a format
-//! with no field names, one that leaves a field out.
+//! with no field names, one that leaves a field out. It also notices a world's save, for which there
+//! is a trial load to find the rest.
 
-use alloc::format;
-use alloc::string::{String, ToString};
+use alloc::string::ToString;
 use core::cell::Cell;
 use core::fmt::Display;
 
+use ecs_core::__private::TrialLoad;
 use serde::ser::{self, Error, Serialize, Serializer};
 
 use super::Format;
+use super::refusal::Cause;
 
 /// No more than loading allows, which counts from further in.
-const MAX_DEPTH: u32 = 64;
+pub(super) const MAX_DEPTH: u32 = 64;
 
 /// Watches over one save. It keeps the cause of a refusal, which postcard's errors would lose.
 pub(super) struct Watch {
     format: Format,
     depth: Cell<u32>,
-    refusal: Cell<Option<String>>,
+    refusal: Cell<Option<Cause>>,
+    /// Set if the value is a world's save.
+    pub(super) trial: Cell<Option<TrialLoad>>,
 }
 
 impl Watch {
     pub(super) fn new(format: Format) -> Self {
-        Self { format, depth: Cell::new(0), refusal: Cell::new(None) }
+        Self { format, depth: Cell::new(0), refusal: Cell::new(None), trial: Cell::new(None) }
     }
 
     /// Why writing stopped with `error`.
-    pub(super) fn cause(&self, error: impl Display) -> String {
-        self.refusal.take().unwrap_or_else(|| error.to_string())
+    pub(super) fn cause(&self, error: impl Display) -> Cause {
+        self.refusal.take().unwrap_or_else(|| Cause::Unfit(error.to_string()))
     }
 
     #[cold]
-    fn refuse<E: Error>(&self, cause: String) -> E {
-        let error = E::custom(&cause);
+    fn refuse<E: Error>(&self, cause: Cause) -> E {
         self.refusal.set(Some(cause));
-        error
+        E::custom("the value is refused")
     }
 }
 
@@ -45,7 +48,12 @@ impl<T: Serialize + ?Sized> Serialize for Readable<'_, &T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let depth = self.1.depth.get();
         if depth == MAX_DEPTH {
-            return Err(self.1.refuse(format!("a value nests more than {MAX_DEPTH} deep")));
+            return Err(self.1.refuse(Cause::TooDeep));
+        }
+        if depth == 1
+            && let Some(trial) = TrialLoad::begin(self.0)
+        {
+            self.1.trial.set(Some(trial));
         }
         self.1.depth.set(depth + 1);
         let result = self.0.serialize(Readable(serializer, self.1));
@@ -137,10 +145,7 @@ macro_rules! writers {
                 if self.1.format == Format::Ron {
                     return self.0.$skip(key);
                 }
-                Err(self.1.refuse(format!(
-                    "the field `{key}` is left out, which the binary format could not read back; \
-                     remove its `skip_serializing_if`, or use RON"
-                )))
+                Err(self.1.refuse(Cause::Skipped(key)))
             })?
 
             fn end(self) -> Result<W::Ok, W::Error> {

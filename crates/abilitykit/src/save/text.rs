@@ -10,16 +10,22 @@ use ecs_core::LoadError;
 use ron::ser::PrettyConfig;
 use serde::Serialize;
 
+use super::readable::MAX_DEPTH;
 use super::{Contents, VERSION, check_version, corrupt};
 
 const FIRST_LINE: &str = "// abilitykit save, version ";
 const LAST_LINE: &str = "// end of save";
 
+/// `ron` counts up to three levels for one of ours, and ours is the limit that is meant.
+fn options() -> ron::Options {
+    ron::Options::default().with_recursion_limit(4 * MAX_DEPTH as usize)
+}
+
 pub(super) fn encode(value: &impl Serialize) -> ron::Result<Vec<u8>> {
     // At this depth each component of each entity has one line.
     let style = PrettyConfig::new().new_line("\n").indentor("  ").depth_limit(3);
     let mut text = format!("{FIRST_LINE}{VERSION}\n");
-    ron::ser::to_writer_pretty(&mut text, value, style)?;
+    options().to_writer_pretty(&mut text, value, style)?;
     text.extend(["\n", LAST_LINE, "\n"]);
     Ok(text.into_bytes())
 }
@@ -55,7 +61,8 @@ pub(super) fn read<'a, C: Contents<'a>>(
 }
 
 fn parse<'a, C: Contents<'a>>(bytes: &'a [u8], contents: C) -> Result<C::Value, LoadError> {
-    let mut data = ron::Deserializer::from_bytes(bytes).map_err(corrupt)?;
+    let mut data =
+        ron::Deserializer::from_bytes_with_options(bytes, &options()).map_err(corrupt)?;
     let value =
         contents.read(&mut data).and_then(|value| data.end().map(|()| value).map_err(corrupt));
     value.map_err(|error| match error {

@@ -1,15 +1,22 @@
 //! Hands out entity indices so that like entities are neighbours and holes refill.
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use fixedbitset::FixedBitSet;
 
-use super::Kind;
+use super::{Kind, Slots};
 use crate::Entity;
-use crate::grid::{BLOCK, Bits, PAGE, PAGE_BLOCKS, bit, lengthen};
+use crate::grid::{BLOCK, Bits, PAGE, PAGE_BLOCKS, REGION_BLOCKS, bit, lengthen};
 
 /// How many entities of one kind may live in shared pages before the kind gets pages of its own.
 const GUEST_LIMIT: usize = 64;
+
+/// Entities in a region.
+const REGION: usize = REGION_BLOCKS * BLOCK;
+
+/// The least index at which local entities start, unless the game chooses another.
+const LOCAL_START: usize = 1 << 20;
 
 /// Which slots are taken, and which kind each page belongs to.
 ///
@@ -22,6 +29,16 @@ pub(crate) struct Allocator {
     /// Pages that have no entity and a slot that is not retired.
     unowned: FixedBitSet,
     tenants: Vec<Tenant>,
+    local: Option<Box<Local>>,
+}
+
+/// The indices of local entities, which lie past all others and are handed out apart from them.
+#[derive(Debug)]
+struct Local {
+    /// The start of a region.
+    start: usize,
+    /// Counts from `start`.
+    allocator: Allocator,
 }
 
 #[derive(Debug)]
@@ -105,7 +122,7 @@ impl Allocator {
     #[inline]
     pub(crate) fn free(&mut self, index: usize, reusable: bool) -> bool {
         let at = index / PAGE;
-        let page = &mut self.pages[at];
+        let Some(page) = self.pages.get_mut(at) else { return self.free_local(index, reusable) };
         page.used -= 1;
         if page.owner == Kind::SHARED {
             self.tenants[page.guests[index % PAGE].index()].guests -= 1;
@@ -124,7 +141,7 @@ impl Allocator {
         page.used == 0
     }
 
-    /// Makes the same choices as `source` from here on, and keeps the room that it has.
+    /// Makes the same choices as `source` from here on, local entities aside, and keeps its room.
     pub(crate) fn copy_from(&mut self, source: &Self) {
         fn copy(to: &mut FixedBitSet, from: &FixedBitSet) {
             to.clear();
@@ -171,10 +188,71 @@ impl Allocator {
     fn push_page(&mut self) -> usize {
         let at = self.pages.len();
         assert!(at < Entity::LIMIT / PAGE, "a world holds at most {} entities", Entity::LIMIT);
+        assert!(
+            at < self.local_start() / PAGE,
+            "the shared entities have reached index {}, where the local ones start; \
+             raise it with `World::set_local_start`",
+            self.local_start()
+        );
         self.pages.push(Page::FRESH);
         self.taken.resize((at + 1) * PAGE_BLOCKS, 0);
         self.unowned.grow(at + 1);
         at
+    }
+}
+
+/// Local entities.
+impl Allocator {
+    /// The end of the last region that has had a shared entity. No local one lies before it.
+    #[inline]
+    pub(crate) fn shared_end(&self) -> usize {
+        (self.pages.len() * PAGE).next_multiple_of(REGION)
+    }
+
+    /// The index of the first local entity, or [`Entity::LIMIT`] while none has been chosen.
+    #[inline]
+    pub(crate) fn local_start(&self) -> usize {
+        self.local.as_ref().map_or(Entity::LIMIT, |local| local.start)
+    }
+
+    /// Has local entities start at `wanted`, or as soon after it as they can, unless one has been
+    /// spawned. Returns where they start.
+    pub(crate) fn set_local_start(&mut self, wanted: usize, slots: &Slots) -> usize {
+        if self.local.as_ref().is_none_or(|local| local.allocator.pages.is_empty()) {
+            // A checkpoint from before a load may bring back more pages than there are now.
+            let used = self.shared_end().max(slots.blocks() * BLOCK);
+            let start = wanted.min(Entity::LIMIT).max(used).next_multiple_of(REGION);
+            self.local = Some(Box::new(Local { start, allocator: Self::default() }));
+        }
+        self.local_start()
+    }
+
+    /// Takes the lowest local slot that is free for `kind`.
+    pub(crate) fn take_local(&mut self, kind: Kind, slots: &Slots) -> usize {
+        if self.local.is_none() {
+            let roomy = (2 * self.shared_end()).clamp(LOCAL_START, Entity::LIMIT - LOCAL_START);
+            self.set_local_start(roomy, slots);
+        }
+        let local = self.local.as_mut().expect("the start has been set");
+        let index = local.start + local.allocator.take_one(kind);
+        assert!(index < Entity::LIMIT, "a world holds at most {} entities", Entity::LIMIT);
+        index
+    }
+
+    /// Gives back the local slots that were reserved by commands which will never apply.
+    pub(crate) fn free_reserved_locals(&mut self, slots: &Slots) {
+        let Some(Local { start, allocator }) = self.local.as_deref_mut() else { return };
+        for block in 0..allocator.taken.len() {
+            for at in Bits(allocator.taken[block] & !slots.alive().word(*start / BLOCK + block)) {
+                allocator.free(block * BLOCK + at, true);
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn free_local(&mut self, index: usize, reusable: bool) -> bool {
+        let local = self.local.as_mut().expect("only local entities lie past the pages");
+        local.allocator.free(index - local.start, reusable)
     }
 }
 
@@ -183,6 +261,11 @@ impl Allocator {
 impl Allocator {
     pub(crate) fn pages(&self) -> usize {
         self.pages.len()
+    }
+
+    /// Becomes `loaded`, and keeps its local entities.
+    pub(crate) fn replace_shared(&mut self, loaded: Self) {
+        *self = Self { local: self.local.take(), ..loaded };
     }
 
     pub(crate) fn is_shared(&self, page: usize) -> bool {

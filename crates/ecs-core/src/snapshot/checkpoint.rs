@@ -84,7 +84,7 @@ impl Checkpoint {
     /// checkpoint keeps its contents, and can be restored any number of times.
     ///
     /// Ticks go on rising. Entities spawned since are gone, and their handles will be given out
-    /// again.
+    /// again. [Local](World::spawn_local) entities stay as they are.
     ///
     /// # Errors
     /// If this was not captured from `world` with `registry`, or the world now holds a type that is
@@ -106,7 +106,9 @@ impl Checkpoint {
         if !world.queue.is_empty() {
             // They may have reserved slots, which the storage knows nothing of.
             world.queue.clear();
-            self.storage.sync_entities(&mut world.storage, Way::Restore);
+            world.allocator.free_reserved_locals(&world.storage.slots);
+            let end = world.allocator.local_start();
+            self.storage.sync_entities(&mut world.storage, Way::Restore, end);
             world.allocator.copy_from(&self.allocator);
         }
         world.skipped.clear();
@@ -127,17 +129,18 @@ impl Checkpoint {
     }
 
     fn sync(&mut self, registry: &SnapshotRegistry, world: &mut World, way: Way) {
-        if self.storage.sync_entities(&mut world.storage, way) {
+        if self.storage.sync_entities(&mut world.storage, way, world.allocator.local_start()) {
             let (from, to) = way.order(&mut world.allocator, &mut self.allocator);
             to.copy_from(from);
         }
-        self.storage.sync_columns(&mut world.storage, way, |id| *registry.components.get(&id)?);
+        let (end, copy_of) = (world.shared_end(), |id| *registry.components.get(&id)?);
+        self.storage.sync_columns(&mut world.storage, way, end, copy_of);
         if way == Way::Restore {
             world.restore_hierarchy();
         }
         let (from, to) = way.order(&mut world.resources, &mut self.resources);
         for copy in registry.entries.values().filter_map(|entry| entry.copy_resource) {
-            copy(from, to);
+            copy(from, to, way);
         }
         to.copy_ticks(from, world.restores);
     }

@@ -10,7 +10,7 @@ use core::hash::Hasher;
 use super::{SnapshotError, SnapshotRegistry, StateHasher, StatePart};
 use crate::events::Events;
 use crate::grid::BLOCK;
-use crate::{Component, Entity, FieldId, World};
+use crate::{Component, ComponentId, Entity, FieldId, World};
 
 /// Something that is not the same in two worlds, from [`SnapshotRegistry::diff`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,20 +27,27 @@ pub struct Difference {
     pub present: [bool; 2],
 }
 
-/// Hands over the hash of each of a type's values in a world, with the entity that has it.
-pub(super) type HashValues = Arc<dyn Fn(&World, Each<'_>) -> Result<(), String> + Send + Sync>;
+/// How the values of one registered type are hashed.
+#[derive(Clone)]
+pub(super) enum Hashing {
+    LeftOut,
+    By(Arc<HashValue>),
+}
 
-type Each<'a> = &'a mut dyn FnMut(Option<Entity>, u64);
+/// The hash of the component at an entity index, or else of the resource or the pending events. It
+/// is `None` if the world has no such thing, and an error if a value refuses to be serialized.
+type HashValue = dyn Fn(&World, usize) -> Result<Option<u64>, String> + Send + Sync;
 
 /// What a hash is of.
 type Key<'a> = (StatePart, &'a str, Option<Entity>);
 
 impl SnapshotRegistry {
     /// A hash of the entities, their generations, and the registered components, resources and
-    /// pending events. It reads all of them.
+    /// pending events. It reads all of them, so to compare peers in every frame, use
+    /// [`fast_hash`](Self::fast_hash).
     ///
-    /// It is the same in every run and on every platform, whatever the history of the world, its
-    /// ticks and the order of registration.
+    /// It is the same in every run, on every platform and in every release, whatever the history of
+    /// the world, its ticks, its [local](World::spawn_local) entities and the order of registration.
     ///
     /// # Errors
     /// If the world holds a type that is not registered, or is registered without a hash.
@@ -108,7 +115,7 @@ impl SnapshotRegistry {
     ) -> Result<(), SnapshotError> {
         self.check(world)?;
         let (storage, slots) = (&world.storage, &world.storage.slots);
-        for block in 0..slots.blocks() {
+        for block in 0..world.shared_end() / BLOCK {
             for (at, &counter) in slots.counters(block).iter().enumerate() {
                 if counter != 0 {
                     let entity = Entity::new(block * BLOCK + at, counter);
@@ -117,59 +124,89 @@ impl SnapshotRegistry {
             }
         }
         for (name, entry) in self.entries.iter().filter(|(_, entry)| !entry.ignored) {
-            if let Some(hash) = &entry.hash {
-                hash(world, &mut |entity, hash| visit((entry.part, name, entity), hash))
-                    .map_err(|message| SnapshotError::Serialize { name: name.clone(), message })?;
-            } else if entry.is_in(world) {
-                return Err(SnapshotError::NoHash { name: name.clone() });
+            let hashing = match &entry.hash {
+                Some(Hashing::LeftOut) => continue,
+                Some(hashing) => hashing,
+                None if entry.is_in(world) => {
+                    return Err(SnapshotError::NoHash { name: name.clone() });
+                }
+                None => continue,
+            };
+            let mut show = |entity: Option<Entity>| {
+                let hash = hashing.of(name, world, entity.map_or(0, Entity::slot))?;
+                hash.into_iter().for_each(|hash| visit((entry.part, name, entity), hash));
+                Ok(())
+            };
+            match entry.part {
+                StatePart::Component => {
+                    world.shared(storage.column_of(entry.holder)).map(Some).try_for_each(show)?;
+                }
+                _ => show(None)?,
             }
         }
-        for (component, column) in storage.columns().filter(|(_, column)| column.type_id.is_none())
-        {
-            for entity in column.presence().indices().map(|index| slots.entity(index)) {
-                let hash = (0..).zip(column.field_names()).fold(0u64, |sum, (index, name)| {
-                    let mut hasher = StateHasher::new();
-                    hasher.write_counted(name.as_bytes());
-                    hasher.write_f64(
-                        world.field(entity, FieldId { component, index }).unwrap_or(0.0),
-                    );
-                    sum.wrapping_add(hasher.finish())
-                });
-                visit((StatePart::Defined, &column.name, Some(entity)), hash);
+        for (id, column) in storage.columns().filter(|(_, column)| column.type_id.is_none()) {
+            for entity in world.shared(column) {
+                visit(
+                    (StatePart::Defined, &column.name, Some(entity)),
+                    hash_fields(world, id, entity),
+                );
             }
         }
         Ok(())
     }
 }
 
-/// Applies `hash` to the `T`s that a world holds as `part`.
-pub(super) fn hash_values<T: Component>(
-    part: StatePart,
-    hash: impl Fn(&T, &mut StateHasher) -> Result<(), String> + Send + Sync + 'static,
-) -> HashValues {
-    Arc::new(move |world, each| {
-        let mut digest = |entity, values: &[T]| {
+/// The hash of one value of a run-time component, whatever the order of its fields.
+pub(super) fn hash_fields(world: &World, component: ComponentId, entity: Entity) -> u64 {
+    (0..).zip(world.storage.column(component).field_names()).fold(0u64, |sum, (index, name)| {
+        let mut hasher = StateHasher::new();
+        hasher.write_counted(name.as_bytes());
+        hasher.write_f64(world.field(entity, FieldId { component, index }).unwrap_or(0.0));
+        sum.wrapping_add(hasher.finish())
+    })
+}
+
+impl Hashing {
+    /// Applies `hash` to the `T`s that a world holds as `part`.
+    pub(super) fn new<T: Component>(
+        part: StatePart,
+        hash: impl Fn(&T, &mut StateHasher) -> Result<(), String> + Send + Sync + 'static,
+    ) -> Self {
+        Self::By(Arc::new(move |world, index| {
+            let values = match part {
+                StatePart::Resource => world.resource().map_or(&[][..], core::slice::from_ref),
+                StatePart::Event => world.resource().map_or(&[][..], Events::<T>::pending),
+                _ => world.storage.get(index).map_or(&[][..], core::slice::from_ref),
+            };
             let mut hasher = StateHasher::new();
             values.iter().try_for_each(|value| hash(value, &mut hasher))?;
             // Events that hash to nothing are still counted.
-            each(entity, hasher.finish().wrapping_add(values.len() as u64));
+            Ok((!values.is_empty()).then(|| hasher.finish().wrapping_add(values.len() as u64)))
+        }))
+    }
+
+    /// As [`new`](Self::new), for a function that cannot fail.
+    pub(super) fn infallible<T: Component>(
+        part: StatePart,
+        hash: impl Fn(&T, &mut StateHasher) + Send + Sync + 'static,
+    ) -> Self {
+        Self::new(part, move |value, hasher| {
+            hash(value, hasher);
             Ok(())
-        };
-        let one = core::slice::from_ref;
-        match part {
-            StatePart::Resource => {
-                world.resource().map_or(Ok(()), |value| digest(None, one(value)))
-            }
-            StatePart::Event => match world.resource::<Events<T>>().map(Events::pending) {
-                Ok([]) | Err(_) => Ok(()),
-                Ok(events) => digest(None, events),
-            },
-            _ => {
-                let mut values = world.storage.values();
-                values.try_for_each(|(entity, value)| digest(Some(entity), one(value)))
-            }
-        }
-    })
+        })
+    }
+
+    /// The hash of the value that is registered as `name`, at `index` if it is a component.
+    pub(super) fn of(
+        &self,
+        name: &str,
+        world: &World,
+        index: usize,
+    ) -> Result<Option<u64>, SnapshotError> {
+        let Self::By(hash) = self else { return Ok(None) };
+        hash(world, index)
+            .map_err(|message| SnapshotError::Serialize { name: name.into(), message })
+    }
 }
 
 impl fmt::Display for Difference {

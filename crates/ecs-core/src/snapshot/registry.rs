@@ -8,11 +8,11 @@ use core::fmt;
 use core::hash::{Hash, Hasher};
 use core::marker::PhantomData;
 
-use super::hash::{HashValues, hash_values};
+use super::hash::Hashing;
 use super::{SnapshotError, StateHasher};
 use crate::events::Events;
 use crate::removals::Token;
-use crate::storage::{CopyValues, Resources};
+use crate::storage::{CopyValues, Resources, Way};
 use crate::type_map::TypeMap;
 use crate::{Component, EntityTag, Name, Parent, World};
 
@@ -74,11 +74,16 @@ pub(super) struct Entry {
     pub(super) holder: TypeId,
     pub(super) type_name: &'static str,
     pub(super) ignored: bool,
-    pub(super) copy_resource: Option<fn(&Resources, &mut Resources)>,
-    pub(super) hash: Option<HashValues>,
+    pub(super) copy_resource: Option<CopyResource>,
+    pub(super) hash: Option<Hashing>,
+    /// What the fast hash uses in place of `hash`.
+    pub(super) fast_hash: Option<Hashing>,
     #[cfg(feature = "serde")]
     pub(super) codec: Option<Arc<dyn super::save::Codec>>,
 }
+
+/// Makes one resource of the second map equal to that of the first.
+type CopyResource = fn(&Resources, &mut Resources, Way);
 
 /// A type that has just been registered, and so is in checkpoints. Say here how it is hashed and
 /// saved.
@@ -171,7 +176,7 @@ impl SnapshotRegistry {
     pub(super) fn check(&self, world: &World) -> Result<(), SnapshotError> {
         for (_, column) in world.storage.columns() {
             let known = column.type_id.is_none_or(|id| self.components.contains_key(&id));
-            if !known && !column.presence().is_empty() {
+            if !known && world.shared(column).next().is_some() {
                 let type_name = column.name.clone().into_owned();
                 return Err(SnapshotError::Unregistered { part: StatePart::Component, type_name });
             }
@@ -219,6 +224,7 @@ impl SnapshotRegistry {
             ignored: true,
             copy_resource: None,
             hash: None,
+            fast_hash: None,
             #[cfg(feature = "serde")]
             codec: None,
         };
@@ -227,34 +233,36 @@ impl SnapshotRegistry {
         Ok(())
     }
 
-    fn cover<T>(
-        &mut self,
-        name: &str,
-        copy_resource: Option<fn(&Resources, &mut Resources)>,
-    ) -> Registration<'_, T> {
+    fn cover<T>(&mut self, name: &str, copy_resource: Option<CopyResource>) -> Registration<'_, T> {
         let entry = self.entries.get_mut(name).expect("it has just been added");
         (entry.ignored, entry.copy_resource) = (false, copy_resource);
         Registration { entry, values: PhantomData }
     }
 
+    /// A save holds them as strings, numbers and handles, whatever becomes of the types.
     fn add_labels(&mut self) -> Result<(), SnapshotError> {
         let name = self.component::<Name>("ecs.name")?;
         #[cfg(feature = "serde")]
-        let name = name.saved();
+        let name = name.saved_as(
+            |name, _| String::from(name.as_str()),
+            |text, _| Ok::<_, String>(Name::new(text)),
+        );
         name.hashed_by(|name, hasher| hasher.write(name.as_str().as_bytes()));
         let tag = self.component::<EntityTag>("ecs.tag")?;
         #[cfg(feature = "serde")]
-        let tag = tag.saved();
+        let tag = tag.saved_as(|tag, _| tag.0, |number, _| Ok::<_, String>(EntityTag(number)));
         tag.hashed_by(|tag, hasher| hasher.write_u32(tag.0));
         let parent = self.component::<Parent>("ecs.parent")?;
         #[cfg(feature = "serde")]
-        let parent = parent.saved();
-        parent.entry.hash = Some(Arc::new(|world, each| {
-            for (child, _) in world.storage.values::<Parent>() {
-                each(Some(child), world.hierarchy().hash_place(child));
-            }
-            Ok(())
-        }));
+        let parent = parent.saved_as(
+            |&Parent { entity, order }, _| (entity, order),
+            |(entity, order), _| Ok::<_, String>(Parent { entity, order }),
+        );
+        parent.entry.hash = Some(Hashing::By(Arc::new(|world, index| {
+            Ok(Some(world.hierarchy().hash_place(world.storage.slots.entity(index))))
+        })));
+        // A child's place changes when its siblings do, so the hierarchy keeps its own digest.
+        parent.entry.fast_hash = Some(Hashing::LeftOut);
         Ok(())
     }
 }
@@ -273,31 +281,40 @@ impl<T: Component> Registration<'_, T> {
 
     /// Hashes values with a function, as those with floats need.
     pub fn hashed_by(self, hash: impl Fn(&T, &mut StateHasher) + Send + Sync + 'static) -> Self {
-        self.entry.hash = Some(hash_values(self.entry.part, move |value, hasher| {
-            hash(value, hasher);
-            Ok(())
-        }));
+        self.entry.hash = Some(Hashing::infallible(self.entry.part, hash));
+        self
+    }
+
+    /// Gives [`fast_hash`](SnapshotRegistry::fast_hash) a function of its own, for a type that has a
+    /// quicker way than the one that stored hashes were made with.
+    pub fn fast_hashed_by(
+        self,
+        hash: impl Fn(&T, &mut StateHasher) + Send + Sync + 'static,
+    ) -> Self {
+        self.entry.fast_hash = Some(Hashing::infallible(self.entry.part, hash));
         self
     }
 
     /// Leaves the type out of state hashes and diffs, for what may differ between peers.
     pub fn unhashed(self) -> Self {
-        self.entry.hash = Some(Arc::new(|_, _| Ok(())));
+        (self.entry.hash, self.entry.fast_hash) = (Some(Hashing::LeftOut), None);
         self
     }
 }
 
 impl Entry {
-    /// Whether `world` holds any of this type.
+    /// Whether `world` holds any of this type, other than on local entities.
     pub(super) fn is_in(&self, world: &World) -> bool {
         match self.part {
-            StatePart::Component => !world.storage.column_of(self.holder).presence().is_empty(),
+            StatePart::Component => {
+                world.shared(world.storage.column_of(self.holder)).next().is_some()
+            }
             _ => world.resources.types().any(|(id, _)| id == self.holder),
         }
     }
 }
 
-fn copy_resource<T: Component + Clone>(from: &Resources, to: &mut Resources) {
+fn copy_resource<T: Component + Clone>(from: &Resources, to: &mut Resources, _: Way) {
     match (from.get::<T>(), to.get_mut::<T>()) {
         (Ok(value), Ok(place)) => place.clone_from(value),
         (Ok(value), Err(_)) => drop(to.insert(value.clone())),
@@ -305,9 +322,12 @@ fn copy_resource<T: Component + Clone>(from: &Resources, to: &mut Resources) {
     }
 }
 
-fn copy_events<T: Component + Clone>(from: &Resources, to: &mut Resources) {
+fn copy_events<T: Component + Clone>(from: &Resources, to: &mut Resources, way: Way) {
     let readers = Events::<T>::unseat(to, from);
-    copy_resource::<Events<T>>(from, to);
+    match (way, from.get::<Events<T>>(), to.get_mut::<Events<T>>()) {
+        (Way::Restore, Ok(captured), Ok(live)) => live.rewind(captured),
+        _ => copy_resource::<Events<T>>(from, to, way),
+    }
     Events::<T>::seat(to, readers);
 }
 

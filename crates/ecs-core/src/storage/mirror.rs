@@ -65,14 +65,16 @@ impl Default for Mirror {
 }
 
 impl Mirror {
-    /// Makes the two hold the same entities. Returns whether any had come or gone.
+    /// Makes the two hold the same entities before the index `end`, which is the end of a region.
+    /// Returns whether any had come or gone.
     ///
     /// `live` is the same storage in every call, and [`sync_columns`](Self::sync_columns) follows.
-    pub(crate) fn sync_entities(&mut self, live: &mut Storage, way: Way) -> bool {
+    pub(crate) fn sync_entities(&mut self, live: &mut Storage, way: Way, end: usize) -> bool {
         if live.slots.alive().version() == self.alive {
             return false;
         }
-        for region in 0..live.slots.alive().regions() {
+        let mut moved = false;
+        for region in 0..live.slots.alive().regions().min(end / BLOCK / REGION_BLOCKS) {
             if live.slots.alive().region_version(region) <= self.alive {
                 continue;
             }
@@ -80,18 +82,21 @@ impl Mirror {
                 if live.slots.block_version(block) > self.alive {
                     let (from, to) = way.order(&mut *live, &mut self.copy);
                     to.set_counters(block, from.slots.counters(block));
+                    moved = true;
                 }
             }
         }
         self.alive = live.slots.alive().version();
-        true
+        moved
     }
 
-    /// Makes those columns equal for whose type there is a way to copy, and ends the tick.
+    /// Makes those columns equal for whose type there is a way to copy, and ends the tick. It
+    /// stops at `end`, the end of a region, past which the copy has no entity.
     pub(crate) fn sync_columns(
         &mut self,
         live: &mut Storage,
         way: Way,
+        end: usize,
         copy_of: impl Fn(TypeId) -> Option<CopyValues>,
     ) {
         for column in &live.columns[self.copy.columns.len()..] {
@@ -115,7 +120,8 @@ impl Mirror {
             for at in members.iter().map(|id| id.index()) {
                 match columns[at].type_id.map_or(Some(CopyValues::FIELDS), &copy_of) {
                     Some(values) => self.members.push((at, values)),
-                    None => left_out |= members.len() > 1 && !columns[at].presence.is_empty(),
+                    None if members.len() == 1 => {}
+                    None => left_out |= columns[at].presence.indices_before(end).next().is_some(),
                 }
             }
             if self.members.is_empty() {
@@ -125,7 +131,7 @@ impl Mirror {
             assert!(!left_out, "an exclusive set is copied whole or not at all");
             let (live, copy, members) = (&mut **columns, &mut *self.copy.columns, &*self.members);
             Group { live, copy, members, way, masks, slots, since: self.tick, now: *now }
-                .sync(&mut self.versions);
+                .sync(&mut self.versions, end / BLOCK);
         }
         (self.tick, *now) = (*now, now.next());
     }
@@ -165,20 +171,19 @@ struct Group<'a> {
 }
 
 impl Group<'_> {
-    /// `versions` has that of each live presence when the two were last equal.
-    fn sync(&mut self, versions: &mut [u64]) {
+    /// `versions` has that of each live presence when the two were last equal. The blocks from `end`
+    /// on are left alone.
+    fn sync(&mut self, versions: &mut [u64], end: usize) {
         let mut regions = 0;
         for &(at, _) in self.members {
-            if let Some(last) = self.live[at].presence.words().len().checked_sub(1) {
+            if let Some(last) = self.live[at].presence.words().len().min(end).checked_sub(1) {
                 self.copy[at].cover(last);
             }
             regions = regions.max(self.live[at].presence.regions());
         }
         let first = self.members[0].0;
-        for region in 0..regions {
-            let history = self.live[first].history();
-            let written = history.blocks(Event::Changed, region, self.since.into())
-                | history.unmarked.blocks(Event::Changed, region, self.since);
+        for region in 0..regions.min(end / REGION_BLOCKS) {
+            let written = self.live[first].blocks_reached(region, self.since);
             let blocks = self.members.iter().fold(0, |blocks, &(at, _)| {
                 let (live, copy) = (&self.live[at].presence, &self.copy[at].presence);
                 let moved = live.region_version(region) > versions[at];
@@ -199,11 +204,7 @@ impl Group<'_> {
         let (first, now) = (self.members[0].0, self.now);
         let present =
             self.members.iter().fold(0, |all, &(at, _)| all | self.live[at].presence.word(block));
-        let live = &mut self.live[first];
-        let lately = live.history_mut().writes.take_unmarked(block);
-        live.note_unmarked(block, lately & present, now);
-        let marked = live.history().mask(Event::Changed, block, present, self.since.into());
-        let unmarked = live.history().unmarked.mask(Event::Changed, block, present, self.since);
+        let [marked, unmarked] = self.live[first].values_reached(block, present, self.since, now);
 
         // Every member loses its values before any gains one, so that no entity is ever in two.
         let (mut missing, mut stale, mut surplus) = (0, 0, 0);
@@ -242,7 +243,31 @@ impl Group<'_> {
     }
 }
 
+/// What may have been written, with a mark or without. The fast hash asks this too.
 impl Column {
+    /// At least those blocks of `region` with a value that may have changed after `since`.
+    #[inline]
+    pub(crate) fn blocks_reached(&self, region: usize, since: Tick) -> u64 {
+        self.history().blocks(Event::Changed, region, since.into())
+            | self.history().unmarked.blocks(Event::Changed, region, since)
+    }
+
+    /// Filters `candidates`, which all have a value, to those marked as changed after `since`, and
+    /// to those that a guard has lent without a mark. The caller must end the tick `now`.
+    #[inline]
+    pub(crate) fn values_reached(
+        &mut self,
+        block: usize,
+        candidates: u64,
+        since: Tick,
+        now: Tick,
+    ) -> [u64; 2] {
+        let lately = self.history_mut().writes.take_unmarked(block);
+        self.note_unmarked(block, lately & self.tracked(block), now);
+        let marked = self.history().mask(Event::Changed, block, candidates, since.into());
+        [marked, self.history().unmarked.mask(Event::Changed, block, candidates, since)]
+    }
+
     fn note_unmarked(&mut self, block: usize, bits: u64, now: Tick) {
         if bits != 0 {
             let (tracked, history) = (self.tracked(block), self.history_mut());

@@ -43,6 +43,8 @@ pub use history::Since;
 pub(crate) use mirror::{CopyValues, Mirror, Way};
 pub(crate) use queue::Queue;
 pub use resources::{ResourceTicks, Resources};
+#[cfg(feature = "serde")]
+pub(crate) use values::values_for_a_page;
 pub use values::{Cursor, Values};
 
 use crate::block_masks::BlockMasks;

@@ -97,6 +97,15 @@ impl<T> Cursor<T> {
     }
 }
 
+/// How many values of `size` bytes a page must have to be made direct.
+#[inline]
+pub(crate) fn values_for_a_page(size: usize) -> usize {
+    match size {
+        0 => 0,
+        size => (PAGE - PAGE * WASTE_PER_VALUE / (size + WASTE_PER_VALUE)).clamp(32, PAGE / 2),
+    }
+}
+
 /// How many members of `word` come before `index`.
 #[inline(always)]
 fn rank(word: u64, index: usize) -> usize {
@@ -280,11 +289,7 @@ impl Values {
     /// Whether `page` should be direct when it has `count` values: if its empty places are cheap, or
     /// another column has paid for them already.
     fn deserves_page(&mut self, page: usize, count: usize) -> bool {
-        let enough = match self.item.size() {
-            0 => 0,
-            size => (PAGE - PAGE * WASTE_PER_VALUE / (size + WASTE_PER_VALUE)).clamp(32, PAGE / 2),
-        };
-        count >= enough || self.arena().has(page)
+        count >= values_for_a_page(self.item.size()) || self.arena().has(page)
     }
 
     fn arena(&mut self) -> &mut Arena {

@@ -6,6 +6,7 @@
 mod by_id;
 mod debug;
 mod layout;
+mod local;
 pub(crate) mod parts;
 mod resources;
 mod spawn;
@@ -19,6 +20,7 @@ use crate::bundle::Flat;
 use crate::entities::{Allocator, Kinds};
 use crate::hierarchy::has_parent;
 use crate::removals::Token;
+use crate::snapshot::Digests;
 use crate::storage::{Queue, Resources, Storage};
 use crate::type_map::AnyMap;
 use crate::{Bundle, Commands, Component, Entity, EntityError, Hierarchy, Mut, Tick};
@@ -43,6 +45,8 @@ pub struct World {
     pub(crate) identity: Token,
     /// When a snapshot last replaced the world's contents.
     pub(crate) restores: Tick,
+    /// What the fast hash keeps from one call to the next.
+    pub(crate) digests: Digests,
 }
 
 impl World {
@@ -61,6 +65,7 @@ impl World {
             caches: AnyMap::default(),
             identity: Token::default(),
             restores: Tick::ZERO,
+            digests: Digests::default(),
         }
     }
 

@@ -24,6 +24,12 @@ impl World {
     pub fn spawn<B: Bundle>(&mut self, bundle: B) -> Entity {
         self.assert_no_rivals::<B>();
         let index = self.allocator.take_one(self.kinds.of::<B>());
+        self.spawn_now(index, bundle)
+    }
+
+    /// Carries out a direct spawn, whose slot the allocator has handed out.
+    #[inline]
+    pub(super) fn spawn_now(&mut self, index: usize, bundle: impl Bundle) -> Entity {
         if let Err(error) = self.spawn_at(index, bundle) {
             self.skipped.push(error);
         }
@@ -77,7 +83,12 @@ impl World {
 
     /// Despawns every entity. Resources and recorded commands stay.
     pub fn clear(&mut self) {
-        for region in 0..self.storage.slots.alive().regions() {
+        self.clear_before(self.storage.slots.alive().regions() * REGION_BLOCKS * BLOCK);
+    }
+
+    /// Despawns the entities before `end`, which is the end of a region.
+    pub(crate) fn clear_before(&mut self, end: usize) {
+        for region in 0..end / BLOCK / REGION_BLOCKS {
             for block in Bits(self.storage.slots.alive().occupied(region)) {
                 let block = region * REGION_BLOCKS + block;
                 for at in Bits(self.storage.slots.alive().word(block)) {
@@ -115,7 +126,7 @@ impl World {
     }
 
     #[inline]
-    fn assert_no_rivals<B: Bundle>(&self) {
+    pub(super) fn assert_no_rivals<B: Bundle>(&self) {
         if let Some([a, b]) = self.storage.rivals(B::types()) {
             panic!("an entity cannot be spawned with both `{a}` and `{b}`, which are exclusive");
         }

@@ -37,7 +37,7 @@ fn a_warm_ring_allocates_nothing() {
 
     let (mut registry, mut world, mut scheduler) =
         (registry().unwrap(), World::new(), Scheduler::new());
-    registry.event::<Spawn>("spawn").unwrap();
+    registry.event::<Spawn>("spawn").unwrap().unhashed();
     scheduler.add(Phase::PreUpdate, expire).unwrap();
     scheduler.add(Phase::Update, act).unwrap();
     scheduler.add_system(Everyone).unwrap();
@@ -55,6 +55,7 @@ fn a_warm_ring_allocates_nothing() {
                 ring.capture(frame, &registry, &mut world, &mut scheduler).unwrap();
                 world.get_mut::<Health>(units[frame as usize % 5 * 999]).unwrap().0 += 1;
                 scheduler.update(&mut world, Duration::ZERO).unwrap();
+                registry.fast_hash(&mut world).unwrap();
             }
         }
     };

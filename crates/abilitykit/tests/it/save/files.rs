@@ -68,3 +68,51 @@ fn a_file_beyond_the_limit_is_not_read() {
     file.as_file().set_len(MAX_FILE_BYTES + 1).unwrap();
     assert_eq!(read_file(&file).unwrap_err().kind(), ErrorKind::FileTooLarge);
 }
+
+#[test]
+fn a_write_removes_the_drafts_of_dead_writers_and_nothing_else() {
+    let directory = tempfile::tempdir().unwrap();
+    let path = |name: &str| directory.path().join(name);
+    let others = ["other.sav.0.tmp", "slot.sav.1.bak", "slot.sav.2.tmp", "slot.sav.old.tmp"];
+    for name in others.iter().chain(&["slot.sav.0.tmp", "slot.sav.3141592653.tmp"]) {
+        fs::write(path(name), b"half").unwrap();
+    }
+    let living = fs::File::open(path("slot.sav.2.tmp")).unwrap();
+    living.lock().unwrap();
+
+    write_file(path("slot.sav"), b"whole").unwrap();
+    fs::remove_file(path("slot.sav")).unwrap();
+    let mut left: Vec<_> =
+        fs::read_dir(&directory).unwrap().map(|it| it.unwrap().file_name()).collect();
+    left.sort();
+    assert_eq!(left, others);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_process_that_dies_in_a_write_leaves_a_draft_only_until_the_next() {
+    if let Some(path) = std::env::var_os("SAVE_TO") {
+        return write_file(path, &[7; 1 << 16]).unwrap();
+    }
+    let directory = tempfile::tempdir().unwrap();
+    let path = directory.path().join("slot.sav");
+    for _ in 0..2 {
+        // This runs the present test, which the limit on file size ends in the middle of its write.
+        let mut child = std::process::Command::new("sh");
+        child.args(["-c", r#"ulimit -c 0; ulimit -f 8; exec "$0" a_process_that_dies_in_a_write"#]);
+        let child = child.arg(std::env::current_exe().unwrap()).env("SAVE_TO", &path).output();
+        assert!(!child.unwrap().status.success() && !path.exists());
+        assert_eq!(fs::read_dir(&directory).unwrap().count(), 1);
+    }
+    write_file(&path, b"whole").unwrap();
+    assert_eq!(fs::read_dir(&directory).unwrap().count(), 1);
+}
+
+#[test]
+fn a_file_that_could_not_be_read_is_not_written() {
+    let directory = tempfile::tempdir().unwrap();
+    // The pages of this are never touched.
+    let bytes = vec![0; MAX_FILE_BYTES as usize + 1];
+    let error = write_file(directory.path().join("save"), &bytes).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::FileTooLarge);
+}

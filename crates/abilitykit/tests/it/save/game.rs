@@ -111,6 +111,17 @@ impl Game {
         self.registry.hash(&self.world).unwrap()
     }
 
+    pub(super) fn fast_hash(&mut self) -> u64 {
+        self.registry.fast_hash(&mut self.world).unwrap()
+    }
+
+    /// The fast hash with no cached digest, which a registry that the world has not met gives.
+    pub(super) fn fresh_hash(&mut self) -> u64 {
+        let mut registry = self.registry.clone();
+        registry.ignore_resource::<()>("nothing").unwrap();
+        registry.fast_hash(&mut self.world).unwrap()
+    }
+
     pub(super) fn save(&mut self, format: Format) -> Vec<u8> {
         let save = self.registry.save(&mut self.world, &mut self.scheduler).unwrap();
         save::encode(&save, format).unwrap()
@@ -122,7 +133,8 @@ impl Game {
 
     fn meddle(&mut self, dice: &mut Trace) {
         for _ in 0..dice.below(6) {
-            let all: Vec<_> = self.world.entities().collect();
+            let all: Vec<_> =
+                self.world.entities().filter(|&it| !self.world.is_local(it)).collect();
             let start = dice.below(all.len() + 1);
             let count = dice.below(self.crowd) >> dice.below(3).pow(3);
             let some: Vec<_> =

@@ -1,4 +1,5 @@
 use std::hash::Hasher;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use abilitykit::ecs::*;
 use serde::Serialize;
@@ -55,7 +56,7 @@ fn the_order_of_registration_and_definition_does_not_matter() {
                 world.insert_one(entity, 2u16).unwrap();
             }
         }
-        registry.hash(&world).unwrap()
+        (registry.hash(&world).unwrap(), registry.fast_hash(&mut world).unwrap())
     };
     assert_eq!(hash(["a", "b"]), hash(["b", "a"]));
 }
@@ -70,6 +71,14 @@ fn a_type_needs_a_hash_or_to_be_left_out() {
     assert_eq!(registry.hash(&world), Ok(empty));
     world.insert_resource(1u16);
     assert_eq!(registry.hash(&world), Err(SnapshotError::NoHash { name: "score".into() }));
+    assert_eq!(registry.fast_hash(&mut world), registry.hash(&world));
+
+    world.remove_resource::<u16>().unwrap();
+    registry.component::<u32>("gold").unwrap();
+    let rich = world.spawn((7u32,));
+    assert_eq!(registry.fast_hash(&mut world), Err(SnapshotError::NoHash { name: "gold".into() }));
+    world.remove_one::<u32>(rich).unwrap();
+    assert!(registry.fast_hash(&mut world).is_ok());
 }
 
 #[test]
@@ -88,8 +97,10 @@ fn a_diff_names_each_thing_that_changes_the_hash() {
     };
     let check = |change: fn(&mut World, Entity), expected: &str| {
         let ((first, _), (mut second, unit)) = (build(), build());
+        let before = registry.fast_hash(&mut second).unwrap();
         change(&mut second, unit);
         assert_ne!(registry.hash(&first), registry.hash(&second));
+        assert_ne!(registry.fast_hash(&mut second), Ok(before));
         let found = registry.diff(&first, &second).unwrap();
         assert_eq!(found.iter().map(ToString::to_string).collect::<Vec<_>>().join("; "), expected);
     };
@@ -121,4 +132,68 @@ fn a_diff_names_each_thing_that_changes_the_hash() {
         "the resource `score` is only in the first world",
     );
     check(|world, _| world.send_event(()), "the event `ping` is only in the second world");
+}
+
+#[test]
+fn the_fast_hash_reads_only_what_changed() {
+    static READ: AtomicUsize = AtomicUsize::new(0);
+    let (mut registry, mut world) = (SnapshotRegistry::new(), World::new());
+    registry.component::<u32>("number").unwrap().hashed().fast_hashed_by(|number, hasher| {
+        READ.fetch_add(1, Relaxed);
+        hasher.write_u32(*number);
+    });
+    let all: Vec<_> = world.spawn_batch((0..10_000).map(|number: u32| (number,))).collect();
+    let hash = |world: &mut World| (registry.fast_hash(world).unwrap(), READ.swap(0, Relaxed));
+    let (first, read) = hash(&mut world);
+    assert_eq!((read, hash(&mut world)), (10_000, (first, 0)));
+
+    let mut checkpoint = Checkpoint::new();
+    checkpoint.capture(&registry, &mut world, ()).unwrap();
+    // The two swap their values.
+    *world.get_mut::<u32>(all[5]).unwrap() = 9000;
+    *world.get_mut::<u32>(all[9000]).unwrap().unmarked() = 5;
+    let (second, read) = hash(&mut world);
+    assert!(second != first && read == 2);
+
+    checkpoint.restore(&registry, &mut world, ()).unwrap();
+    assert_eq!(hash(&mut world), (first, 2));
+}
+
+#[test]
+fn the_fast_hash_follows_exclusive_states_through_restores() {
+    #[derive(Clone, Hash)]
+    struct State<const N: u8>(u8);
+
+    let registry = || {
+        let mut registry = SnapshotRegistry::new();
+        registry.component::<State<0>>("idle").unwrap().hashed();
+        registry.component::<State<1>>("busy").unwrap().hashed();
+        registry
+    };
+    let (kept, mut dice) = (registry(), fastrand::Rng::with_seed(5));
+    let mut worlds = [(); 2].map(|()| (World::new(), Checkpoint::new()));
+    for (world, checkpoint) in &mut worlds {
+        world.exclusive::<(State<0>, State<1>)>().unwrap();
+        world.spawn_batch((0..100).map(|_| (State::<0>(0),)));
+        checkpoint.capture(&kept, world, ()).unwrap();
+    }
+    for _ in 0..2000 {
+        let (choice, number) = (dice.u8(..7), dice.u8(..100));
+        for (world, checkpoint) in &mut worlds {
+            let entity = Entity::from_bits(number.into()).unwrap();
+            match choice {
+                0 => world.insert_one(entity, State::<0>(number)).unwrap(),
+                1 => world.insert_one(entity, State::<1>(number)).unwrap(),
+                2 => drop(world.get_mut::<State<0>>(entity).map(|mut it| it.unmarked().0 ^= 1)),
+                3 => drop(world.get_mut::<State<1>>(entity).map(|mut it| it.unmarked().0 ^= 1)),
+                4 => drop(world.get_mut::<State<1>>(entity).map(|mut it| it.0 ^= 2)),
+                5 => checkpoint.capture(&kept, world, ()).unwrap(),
+                _ => checkpoint.restore(&kept, world, ()).unwrap(),
+            }
+        }
+        if dice.bool() {
+            let [(cached, _), (fresh, _)] = &mut worlds;
+            assert_eq!(kept.fast_hash(cached), registry().fast_hash(fresh));
+        }
+    }
 }

@@ -3,12 +3,16 @@
 mod allocation;
 mod checkpoints;
 mod damage;
+mod edits;
 mod effects;
+mod events;
 mod exclusive;
+mod fidelity;
 mod files;
 mod game;
 mod hashes;
 mod loading;
+mod local;
 mod properties;
 mod readers;
 mod release;

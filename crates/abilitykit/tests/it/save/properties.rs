@@ -1,4 +1,6 @@
 //! Random games, interrupted at random, against the same games played straight.
+//!
+//! The interrupted game also has local entities, and keeps the digests of its fast hash throughout.
 
 use std::collections::BTreeMap;
 
@@ -8,7 +10,7 @@ use proptest::prelude::*;
 
 use super::FORMATS;
 use super::effects::battle;
-use super::game::{Game, Health, Position, Secret, Stunned};
+use super::game::{Game, Health, Order, Position, Secret, Stunned};
 
 const RING: usize = 6;
 
@@ -64,17 +66,23 @@ impl Spectator {
     }
 }
 
+/// Is not registered.
+struct Spark;
+
 struct Run {
     game: Game,
     ring: CheckpointRing,
     aside: Checkpoint,
     spectator: Spectator,
+    /// The local entities, oldest first, each with the number in its name.
+    sparks: Vec<(Entity, u64)>,
 }
 
 impl Run {
     fn new(mut game: Game) -> Self {
-        let spectator = Spectator::new(&mut game.world);
-        Self { game, ring: CheckpointRing::new(RING), aside: Checkpoint::new(), spectator }
+        let (spectator, sparks) = (Spectator::new(&mut game.world), Vec::new());
+        game.world.set_local_start(1 << 17);
+        Self { game, ring: CheckpointRing::new(RING), aside: Checkpoint::new(), spectator, sparks }
     }
 
     fn capture(&mut self, frame: usize) {
@@ -96,6 +104,25 @@ impl Run {
             if input % 3 == 0 {
                 self.spectator.check(&mut self.game.world);
             }
+            if input % 5 < 2 {
+                self.game.fast_hash();
+            }
+            self.sparkle(input);
+        }
+    }
+
+    /// Checks that nothing has touched the local entities, and then changes them.
+    fn sparkle(&mut self, input: u64) {
+        let world = &mut self.game.world;
+        assert_eq!(world.query::<&Spark>().len(), self.sparks.len());
+        for &(spark, number) in &self.sparks {
+            assert_eq!(world.get::<Name>(spark).unwrap().as_str(), number.to_string());
+        }
+        let old = self.sparks.len().min(input as usize % 7);
+        self.sparks.drain(..old).for_each(|(spark, _)| world.despawn(spark).unwrap());
+        for _ in 0..input % 11 {
+            let spark = world.spawn_local((Spark, Order::Wait, Name::new(input.to_string())));
+            self.sparks.push((spark, input));
         }
     }
 
@@ -131,9 +158,13 @@ impl Run {
                 assert_eq!(self.game.load(LoadMode::Replace, &bytes).unwrap().losses(), []);
             }
             Detour::Merge(format) => {
-                let (bytes, before) = (self.game.save(FORMATS[*format]), self.game.world.len());
+                let bytes = self.game.save(FORMATS[*format]);
+                let before = self.game.world.len() - self.sparks.len();
                 let merged = self.game.load(LoadMode::Merge, &bytes).unwrap().entities().len();
-                assert_eq!((merged, self.game.world.len()), (before, 2 * before));
+                assert_eq!(
+                    (merged, self.game.world.len() - self.sparks.len()),
+                    (before, 2 * before)
+                );
                 self.play(&[3]);
                 self.restore(now);
             }
@@ -149,11 +180,15 @@ fn check(new: fn() -> Game, frames: Vec<(u64, Detour)>) {
         run.capture(frame);
         run.take(detour, new, &inputs[..frame], &hashes);
         assert_eq!(run.game.hash(), hashes[frame], "after the detour of frame {frame}");
+        if input % 4 != 0 {
+            assert_eq!(run.game.fast_hash(), straight.fresh_hash(), "in frame {frame}");
+        }
         straight.play(*input);
         run.play(&[*input]);
         hashes.push(straight.hash());
     }
     assert_eq!(straight.registry.diff(&straight.world, &run.game.world).unwrap(), []);
+    assert_eq!(run.game.fast_hash(), straight.fresh_hash());
     run.spectator.check(&mut run.game.world);
 }
 
@@ -162,12 +197,26 @@ fn with_states(crowd: usize) -> Game {
     let mut game = Game::new(crowd);
     game.world.exclusive::<(Position, Secret, Stunned)>().unwrap();
     game.more = |world, dice| {
-        for entity in world.entities().step_by(dice.below(9) + 1).collect::<Vec<_>>() {
+        let shared = world.entities().filter(|&it| !world.is_local(it));
+        for entity in shared.step_by(dice.below(9) + 1).collect::<Vec<_>>() {
             match dice.below(5) {
                 0 => world.insert_one(entity, Position(1.5)).unwrap(),
                 1 => world.insert_one(entity, Secret(7)).unwrap(),
                 _ => {}
             }
+        }
+    };
+    game
+}
+
+/// The game, in which entities also change their parents.
+fn with_families() -> Game {
+    let mut game = Game::new(20);
+    game.more = |world, dice| {
+        let all: Vec<_> = world.entities().filter(|&it| !world.is_local(it)).collect();
+        for _ in 0..all.len().min(5) {
+            let (child, parent) = (all[dice.below(all.len())], all[dice.below(all.len()) / 4]);
+            let _cycle = world.insert_one(child, Parent::new(parent));
         }
     };
     game
@@ -183,6 +232,11 @@ proptest! {
 }
 
 proptest! {
+    #[test]
+    fn detours_change_nothing_in_a_hierarchy(frames in vec((any::<u64>(), detour()), 1..30)) {
+        check(with_families, frames);
+    }
+
     #[test]
     fn detours_change_nothing_in_a_small_game(frames in vec((any::<u64>(), detour()), 1..40)) {
         check(|| Game::new(40), frames);

@@ -2,8 +2,9 @@
 
 use alloc::boxed::Box;
 use alloc::string::{String, ToString};
-use alloc::sync::{Arc, Weak};
+use alloc::sync::Arc;
 use alloc::vec::Vec;
+use core::borrow::Borrow;
 use core::fmt::{self, Display};
 use core::marker::PhantomData;
 
@@ -15,11 +16,11 @@ use serde::{Deserializer, Serialize, Serializer};
 use super::error::ensure;
 use super::guard::Watch;
 use super::hash::hash_serialized;
-use super::layout::EventQueue;
-use super::{LoadError, LoadMode, Loading};
+use super::loading::PageCounts;
+use super::v1::EventQueue;
+use super::{LoadError, LoadMode, Loading, TrialLoad};
 use crate::events::{Events, Place};
-use crate::grid::PAGE;
-use crate::snapshot::hash::hash_values;
+use crate::snapshot::hash::Hashing;
 use crate::{Component, Registration, StatePart, World};
 
 /// # Saving
@@ -34,7 +35,7 @@ impl<T: Component> Registration<'_, T> {
         T: Serialize + DeserializeOwned,
     {
         let part = self.entry.part;
-        self.entry.hash.get_or_insert_with(|| hash_values(part, hash_serialized::<T>));
+        self.entry.hash.get_or_insert_with(|| Hashing::new(part, hash_serialized::<T>));
         self.coded(Itself)
     }
 
@@ -76,7 +77,11 @@ pub(in crate::snapshot) trait Codec: Send + Sync {
     }
 
     /// Its values in `world`, unless there is nothing to write.
-    fn write<'w>(&'w self, world: &'w World) -> Option<Box<dyn AnySerialize + 'w>>;
+    fn write<'w>(
+        &'w self,
+        world: &'w World,
+        trial: &'w TrialLoad,
+    ) -> Option<Box<dyn AnySerialize + 'w>>;
 
     /// Reads what `write` wrote into the staged world.
     fn read(
@@ -93,12 +98,16 @@ pub(in crate::snapshot) trait Codec: Send + Sync {
 
 /// The form that values of `T` take in a save.
 trait Form<T>: Send + Sync + 'static {
-    type Saved: DeserializeOwned;
+    type Saved: Serialize + DeserializeOwned;
 
     /// Whether loading takes account of the world's own resource.
     const MERGES: bool;
 
-    fn save<'a>(&'a self, value: &'a T, world: &'a World) -> impl Serialize + 'a;
+    fn save<'a>(
+        &'a self,
+        value: &'a T,
+        world: &'a World,
+    ) -> impl Serialize + Borrow<Self::Saved> + 'a;
 
     fn load(&self, saved: Self::Saved, loading: &mut Loading<'_>) -> Result<T, String>;
 }
@@ -110,7 +119,7 @@ impl<T: Serialize + DeserializeOwned> Form<T> for Itself {
 
     const MERGES: bool = false;
 
-    fn save<'a>(&'a self, value: &'a T, _: &'a World) -> impl Serialize + 'a {
+    fn save<'a>(&'a self, value: &'a T, _: &'a World) -> impl Serialize + Borrow<T> + 'a {
         value
     }
 
@@ -130,7 +139,7 @@ where
 
     const MERGES: bool = true;
 
-    fn save<'a>(&'a self, value: &'a T, world: &'a World) -> impl Serialize + 'a {
+    fn save<'a>(&'a self, value: &'a T, world: &'a World) -> impl Serialize + Borrow<S> + 'a {
         (self.0)(value, world)
     }
 
@@ -146,19 +155,23 @@ struct Coded<T, F> {
 }
 
 impl<T: Component, F: Form<T>> Codec for Coded<T, F> {
-    fn write<'w>(&'w self, world: &'w World) -> Option<Box<dyn AnySerialize + 'w>> {
-        let save = |value| self.form.save(value, world);
+    fn write<'w>(
+        &'w self,
+        world: &'w World,
+        trial: &'w TrialLoad,
+    ) -> Option<Box<dyn AnySerialize + 'w>> {
+        let save = |value| self.save(0, value, world, trial);
         Some(match self.part {
             // An absent resource is written too, to tell it from one that the save never knew.
             StatePart::Resource => Box::new(world.resource().ok().map(save)),
             StatePart::Event => {
-                let Events { queue, places } = world.resource::<Events<T>>().ok()?;
+                let Events { queue, places, .. } = world.resource::<Events<T>>().ok()?;
                 let readers = places.iter().map(|it| (it.name.clone(), it.next)).collect();
                 Box::new(EventQueue { queue: queue.iter().map(save).collect::<Vec<_>>(), readers })
             }
             _ => {
-                let _ = world.storage.values::<T>().next()?;
-                Box::new(WriteColumn(self, world))
+                world.shared(world.storage.column(world.storage.id::<T>())).next()?;
+                Box::new(WriteColumn(self, world, trial))
             }
         })
     }
@@ -199,16 +212,37 @@ impl<T: Component, F: Form<T>> Codec for Coded<T, F> {
 }
 
 impl<T: Component, F: Form<T>> Coded<T, F> {
-    fn load(&self, saved: F::Saved, loading: &mut Loading<'_>) -> Result<T, LoadError> {
-        let loaded = self.form.load(saved, loading);
+    /// The saved form of `value`, which is that of the entity at `index` if it is a component.
+    fn save<'w>(
+        &'w self,
+        index: usize,
+        value: &'w T,
+        world: &'w World,
+        trial: &TrialLoad,
+    ) -> impl Serialize + 'w {
+        let saved = self.form.save(value, world);
+        trial.note(index, Borrow::<F::Saved>::borrow(&saved));
+        saved
+    }
+
+    /// The inverse of [`save`](Self::save). A trial load only compares, and gives nothing.
+    fn load(
+        &self,
+        index: usize,
+        saved: F::Saved,
+        loading: &mut Loading<'_>,
+    ) -> Result<Option<T>, LoadError> {
+        if let Some(trial) = &loading.trial {
+            return trial.compare(index, &saved).map(|()| None);
+        }
+        let loaded = self.form.load(saved, loading).map(Some);
         loaded.map_err(|cause| LoadError::Refused { name: loading.name.clone(), cause })
     }
 
     fn stage_resource(&self, saved: F::Saved, loading: &mut Loading<'_>) -> Result<(), LoadError> {
         if !F::MERGES && loading.mode == LoadMode::Merge && loading.world.resource::<T>().is_ok() {
             loading.report("the world keeps its own resource");
-        } else {
-            let resource = self.load(saved, loading)?;
+        } else if let Some(resource) = self.load(0, saved, loading)? {
             loading.staged.insert_resource(resource);
         }
         Ok(())
@@ -227,46 +261,24 @@ impl<T: Component, F: Form<T>> Coded<T, F> {
             }
             return Ok(());
         }
-        let queue = queue.into_iter().map(|saved| self.load(saved, loading));
+        let queue = queue.into_iter().filter_map(|saved| self.load(0, saved, loading).transpose());
         let queue = queue.collect::<Result<_, _>>()?;
-        let places =
-            readers.into_iter().map(|(name, next)| Place { name, reader: Weak::new(), next });
-        loading.staged.insert_resource(Events::<T> { queue, places: places.collect() });
+        let places = readers.into_iter().map(|(name, next)| Place::new(name, next));
+        loading.staged.insert_resource(Events::<T>::new(queue, places.collect()));
         Ok(())
-    }
-
-    fn stage_component(
-        &self,
-        slot: usize,
-        saved: F::Saved,
-        loading: &mut Loading<'_>,
-        watch: &Watch,
-    ) -> Result<(), LoadError> {
-        let value = self.load(saved, loading)?;
-        let storage = &mut loading.staged.storage;
-        let id = storage.register::<T>();
-        let was_direct = storage.column(id).values().is_direct(slot / PAGE);
-        ensure(storage.put(slot, value).is_none(), "an entity has a component twice")?;
-        // Room is taken here and again in the real world, and packed room doubles.
-        let places = match (was_direct, storage.column(id).values().is_direct(slot / PAGE)) {
-            (true, _) => 0,
-            (false, true) => 2 * PAGE,
-            (false, false) => 8,
-        };
-        watch.charge(size_of::<T>().saturating_mul(places))
     }
 }
 
 /// A component, as a map from entity indices.
-struct WriteColumn<'w, T, F>(&'w Coded<T, F>, &'w World);
+struct WriteColumn<'w, T, F>(&'w Coded<T, F>, &'w World, &'w TrialLoad);
 
 impl<T: Component, F: Form<T>> Serialize for WriteColumn<'_, T, F> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self(coded, world) = *self;
-        let len = world.storage.column(world.storage.id::<T>()).presence().count();
+        let Self(coded, world, trial) = *self;
+        let len = world.shared(world.storage.column(world.storage.id::<T>())).count();
         let mut map = serializer.serialize_map(Some(len))?;
-        for (entity, value) in world.storage.values() {
-            map.serialize_entry(&entity.index(), &coded.form.save(value, world))?;
+        for (entity, value) in world.storage.values().take(len) {
+            map.serialize_entry(&entity.index(), &coded.save(entity.slot(), value, world, trial))?;
         }
         map.end()
     }
@@ -284,10 +296,17 @@ impl<'de, T: Component, F: Form<T>> Visitor<'de> for ReadColumn<'_, '_, T, F> {
     fn visit_map<A: MapAccess<'de>>(self, mut values: A) -> Result<(), A::Error> {
         let Self(coded, loading, watch) = self;
         watch.lift(loading.charge_columns(watch, 1))?;
+        let mut counts = PageCounts::default();
         while let Some(index) = values.next_key()? {
-            let slot = watch.lift(loading.entity(index))?.slot();
+            let (saved_as, entity) = watch.lift(loading.entity(index))?;
+            loading.owner = Some(saved_as);
             let saved = values.next_value_seed(watch.seed())?;
-            watch.lift(coded.stage_component(slot, saved, loading, watch))?;
+            watch.lift(watch.charge(counts.add(entity, size_of::<T>())))?;
+            if let Some(value) = watch.lift(coded.load(entity.slot(), saved, loading))? {
+                let is_new = loading.staged.storage.put(entity.slot(), value).is_none();
+                watch.lift(ensure(is_new, "an entity has a component twice"))?;
+            }
+            loading.owner = None;
         }
         Ok(())
     }
@@ -300,7 +319,7 @@ impl<T: Component, R: Component> Codec for Elsewhere<T, R> {
         world.resource::<R>().is_ok()
     }
 
-    fn write<'w>(&'w self, _: &'w World) -> Option<Box<dyn AnySerialize + 'w>> {
+    fn write<'w>(&'w self, _: &'w World, _: &TrialLoad) -> Option<Box<dyn AnySerialize + 'w>> {
         None
     }
 

@@ -5,8 +5,9 @@ use alloc::vec::Vec;
 use core::fmt;
 use core::mem::take;
 
-use super::layout::{Defined, History};
+use super::v1::{Defined, History};
 use super::{LoadMode, Loading};
+use crate::grid::BLOCK;
 use crate::snapshot::readers::Memories;
 use crate::stamps::Event;
 use crate::{Entity, Readers, SnapshotRegistry, StatePart, Tick};
@@ -70,16 +71,17 @@ impl StagedLoad<'_> {
         let Self { registry, mut loading } = self;
         let Loading { world, staged, entities, mode, .. } = &mut loading;
         if *mode == LoadMode::Replace {
-            world.clear();
+            let end = world.shared_end();
+            world.clear_before(end);
             world.skipped.clear();
             let (slots, saved) = (&mut world.storage.slots, &staged.storage.slots);
-            for block in 0..slots.blocks().max(saved.blocks()) {
+            for block in 0..slots.blocks().min(end / BLOCK).max(saved.blocks()) {
                 slots.set_counters(block, saved.counters(block));
             }
         } else {
             entities.iter().for_each(|&(_, entity)| world.storage.slots.revive(entity));
         }
-        world.allocator = take(&mut staged.allocator);
+        world.allocator.replace_shared(take(&mut staged.allocator));
         for (name, entry) in &registry.entries {
             let listed = loading.read.contains(name);
             entry.codec.iter().for_each(|codec| codec.commit(&mut loading, listed));

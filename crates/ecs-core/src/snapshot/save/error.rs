@@ -1,7 +1,7 @@
 use alloc::string::String;
 
-use super::layout::VERSION;
-use crate::StatePart;
+use super::v1::VERSION;
+use crate::{Entity, StatePart};
 
 /// Why a save could not be loaded. The world is as it was.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -56,6 +56,17 @@ pub enum LoadError {
         /// Their types.
         components: [&'static str; 2],
     },
+    /// Its entities would reach the index at which the world's [local](crate::World::spawn_local)
+    /// ones start.
+    #[error(
+        "the save needs {needed} slots, but local entities start at {local_start}; raise that with `World::set_local_start`"
+    )]
+    PastLocalStart {
+        /// The slots that the shared entities may take.
+        needed: usize,
+        /// Where the local ones start.
+        local_start: usize,
+    },
     /// The world has recorded commands, which may hold handles.
     #[error("the world has commands that have not applied yet; call `World::flush` first")]
     PendingCommands,
@@ -64,6 +75,16 @@ pub enum LoadError {
 impl LoadError {
     pub(super) fn corrupt(cause: impl Into<String>) -> Self {
         Self::Corrupt { cause: cause.into() }
+    }
+
+    /// Names the entity whose component was being read.
+    pub(super) fn of(mut self, owner: Option<Entity>) -> Self {
+        if let (Self::Corrupt { cause } | Self::Refused { cause, .. }, Some(owner)) =
+            (&mut self, owner)
+        {
+            *cause += &alloc::format!(", in entity {owner}");
+        }
+        self
     }
 }
 

@@ -1,16 +1,18 @@
 //! A load under way: a second world, whose entities already have their final handles.
 
-use alloc::collections::BTreeSet;
+use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
+use core::cmp::Ordering;
 use core::fmt::{self, Display};
 
 use super::error::ensure;
 use super::guard::Watch;
-use super::layout::{Defined, Entities, History, Slot};
-use super::{LoadError, Loss};
+use super::v1::{Defined, Entities, History, Slot};
+use super::{LoadError, Loss, TrialLoad};
 use crate::entities::{Allocator, Kind, Kinds};
 use crate::grid::{BLOCK, PAGE};
+use crate::storage::values_for_a_page;
 use crate::{Component, Entity, EntityError, SnapshotRegistry, StatePart, World};
 
 /// What a page of slots is charged: its counters, twice, its guests, and its share of the tables.
@@ -52,7 +54,11 @@ pub struct Loading<'w> {
     pub(super) read: BTreeSet<String>,
     /// The one being read.
     pub(super) name: String,
+    /// The saved handle of the entity whose component is being read.
+    pub(super) owner: Option<Entity>,
     pub(super) losses: BTreeSet<Loss>,
+    /// Set if this is only a trial.
+    pub(super) trial: Option<TrialLoad>,
 }
 
 impl<'w> Loading<'w> {
@@ -101,15 +107,17 @@ impl<'w> Loading<'w> {
             history: History::default(),
             read: BTreeSet::new(),
             name: String::new(),
+            owner: None,
             losses: BTreeSet::new(),
+            trial: None,
         }
     }
 
-    /// The final handle of the entity that was saved at `index`.
-    pub(super) fn entity(&self, index: u32) -> Result<Entity, LoadError> {
+    /// The saved and the final handle of the entity that was saved at `index`.
+    pub(super) fn entity(&self, index: u32) -> Result<(Entity, Entity), LoadError> {
         let at = self.entities.binary_search_by_key(&index, |(saved, _)| saved.index());
         let missing = || alloc::format!("`{}` has a value for the empty slot {index}", self.name);
-        Ok(self.entities[at.map_err(|_| LoadError::corrupt(missing()))?].1)
+        Ok(self.entities[at.map_err(|_| LoadError::corrupt(missing()))?])
     }
 
     /// Charges the tables of this many columns, which are as long as their highest entity.
@@ -133,6 +141,10 @@ impl<'w> Loading<'w> {
         }
         if pages > Entity::LIMIT / PAGE {
             return Err(LoadError::TooLarge { limit: watch.limit });
+        }
+        let local_start = self.world.allocator.local_start();
+        if pages > local_start / PAGE {
+            return Err(LoadError::PastLocalStart { needed: pages * PAGE, local_start });
         }
         let kinds = saved.kinds.iter().map(|names| kind(names, registry, &mut self.world.kinds));
         let kinds: Vec<Kind> = kinds.collect();
@@ -188,11 +200,12 @@ impl<'w> Loading<'w> {
             } else {
                 self.charge_columns(watch, fields.len() + 1)?;
             }
+            let mut counts = PageCounts::default();
             for (index, numbers) in values {
                 ensure(numbers.len() == fields.len(), "a run-time component lacks a field")?;
-                // A page of a field is taken once it has 32 values.
-                watch.charge(numbers.len() * size_of::<f64>() * PAGE / 32)?;
-                *index = self.entity(*index)?.index();
+                let (_, entity) = self.entity(*index)?;
+                watch.charge(counts.add(entity, size_of::<f64>()).saturating_mul(numbers.len()))?;
+                *index = entity.index();
             }
         }
         self.defined = all;
@@ -223,6 +236,24 @@ impl<'w> Loading<'w> {
         }
         self.history = history;
         Ok(())
+    }
+}
+
+/// How many values one column has in each page, which is what its memory depends on.
+#[derive(Default)]
+pub(super) struct PageCounts(BTreeMap<usize, usize>);
+
+impl PageCounts {
+    /// Counts a value of `size` bytes, and returns what it is charged. Room is taken in the staged
+    /// world and again in the real one, and packed room doubles.
+    pub(super) fn add(&mut self, entity: Entity, size: usize) -> usize {
+        let count = self.0.entry(entity.slot() / PAGE).or_default();
+        *count += 1;
+        size.saturating_mul(match (*count).cmp(&values_for_a_page(size)) {
+            Ordering::Less => 8,
+            Ordering::Equal => 2 * PAGE,
+            Ordering::Greater => 0,
+        })
     }
 }
 

@@ -9,7 +9,7 @@ use serde::{Deserialize, Deserializer};
 
 use super::error::ensure;
 use super::guard::Watch;
-use super::layout::{FIELDS, SAVE, VERSION};
+use super::v1::{FIELDS, SAVE, VERSION};
 use super::{Codec, LoadError, LoadMode, Loading, StagedLoad};
 use crate::{SnapshotRegistry, StatePart, World};
 
@@ -39,24 +39,29 @@ impl SnapshotRegistry {
         if !world.queue.is_empty() {
             return Err(LoadError::PendingCommands);
         }
-        let (loading, watch) = (Loading::new(world, mode), Watch::new(self.load_limit));
-        let mut reader = Reader { registry: self, loading, watch };
-        match save.deserialize_struct(SAVE, &FIELDS, &mut reader) {
-            Ok(()) => {
-                let Loading { world, staged, .. } = &reader.loading;
-                if let Some(components) = world.storage.rivals_in(&staged.storage) {
-                    return Err(LoadError::Exclusive { components });
-                }
-                Ok(StagedLoad { registry: self, loading: reader.loading })
-            }
-            Err(error) => Err(reader.watch.failure.into_inner().unwrap_or_else(|| match &*reader
-                .loading
-                .name
-            {
-                "" => LoadError::corrupt(format!("{error}")),
-                name => LoadError::corrupt(format!("in `{name}`: {error}")),
-            })),
+        let loading = self.read(Loading::new(world, mode), self.load_limit, save)?;
+        if let Some(components) = loading.world.storage.rivals_in(&loading.staged.storage) {
+            return Err(LoadError::Exclusive { components });
         }
+        Ok(StagedLoad { registry: self, loading })
+    }
+
+    /// Reads all of a save into `loading`, in at most `limit` bytes.
+    pub(super) fn read<'w, 'de>(
+        &'w self,
+        loading: Loading<'w>,
+        limit: usize,
+        save: impl Deserializer<'de>,
+    ) -> Result<Loading<'w>, LoadError> {
+        let mut reader = Reader { registry: self, loading, watch: Watch::new(limit) };
+        let outcome = save.deserialize_struct(SAVE, &FIELDS, &mut reader);
+        let Reader { loading, watch, .. } = reader;
+        let Err(error) = outcome else { return Ok(loading) };
+        let failure = watch.failure.into_inner().unwrap_or_else(|| match &*loading.name {
+            "" => LoadError::corrupt(format!("{error}")),
+            name => LoadError::corrupt(format!("in `{name}`: {error}")),
+        });
+        Err(failure.of(loading.owner))
     }
 }
 
@@ -170,6 +175,7 @@ impl<'de> Visitor<'de> for Section<'_, '_> {
                 return watch.lift(Err(LoadError::Unregistered { part, name }));
             };
             watch.lift(ensure(loading.read.insert(name.clone()), "a type is listed twice"))?;
+            loading.trial.iter().for_each(|trial| trial.reach(&name));
             loading.name = name;
             types.next_value_seed(Values { codec, loading, watch })?;
             loading.name.clear();

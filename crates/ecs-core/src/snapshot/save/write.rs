@@ -7,13 +7,14 @@ use core::fmt;
 use serde::ser::{SerializeMap, SerializeStruct};
 use serde::{Serialize, Serializer};
 
-use super::layout::{self, Changes, Defined, Entities, FIELDS, History, Page, SAVE, Slot, VERSION};
+use super::TrialLoad;
+use super::v1::{self, Changes, Defined, Entities, FIELDS, History, Page, SAVE, Slot};
 use crate::entities::Kind;
 use crate::grid::{BLOCK, PAGE, lengthen};
 use crate::snapshot::readers::Memories;
 use crate::stamps::Event;
 use crate::storage::{Column, ResourceTicks, Since};
-use crate::{FieldId, Readers, SnapshotError, SnapshotRegistry, StatePart, World};
+use crate::{Entity, FieldId, Readers, SnapshotError, SnapshotRegistry, StatePart, World};
 
 /// A world ready for any serde format, from [`SnapshotRegistry::save`].
 pub struct WorldSave<'w> {
@@ -107,10 +108,12 @@ impl SnapshotRegistry {
         let mut runs: Vec<_> = memories.iter_mut().map(|(_, memory)| memory.since).collect();
         runs.sort_unstable_by_key(order);
         runs.dedup();
-        let readers = memories.iter_mut().map(|(name, memory)| layout::Reader {
+        let shared =
+            |list: &[Entity]| list.iter().copied().filter(|&it| !world.is_local(it)).collect();
+        let readers = memories.iter_mut().map(|(name, memory)| v1::Reader {
             name: name.into(),
             age: runs.partition_point(|run| order(run) <= order(&memory.since)) as u32,
-            lists: memory.lists().map(Vec::from).collect(),
+            lists: memory.lists().map(shared).collect(),
         });
 
         let typed =
@@ -120,7 +123,7 @@ impl SnapshotRegistry {
         let changes = columns.map(|(name, column)| Changes {
             component: name.into(),
             defined: column.type_id.is_none(),
-            blocks: unseen(column, &runs),
+            blocks: unseen(column, &runs, world.shared_end()),
         });
         let resources =
             self.entries.iter().filter(|(_, it)| it.part == StatePart::Resource && !it.ignored);
@@ -141,10 +144,10 @@ fn defined(world: &World) -> Vec<(crate::ComponentId, &Column)> {
     columns
 }
 
-/// The changes to `column` that any of the rising `runs` has not seen.
-fn unseen(column: &Column, runs: &[Since]) -> Vec<(u32, u32, u64, u64)> {
+/// The changes to `column`, before the index `end`, that any of the rising `runs` has not seen.
+fn unseen(column: &Column, runs: &[Since], end: usize) -> Vec<(u32, u32, u64, u64)> {
     let mut blocks = Vec::new();
-    for block in column.presence().blocks() {
+    for block in column.presence().blocks().take_while(|block| block * BLOCK < end) {
         let mut later = [0; 2];
         for (at, &since) in runs.iter().enumerate().rev() {
             let added = column.mask_since(Event::Added, block, since) & !later[0];
@@ -174,8 +177,7 @@ impl WorldSave<'_> {
     fn defined(&self) -> Vec<Defined> {
         let components = defined(self.world).into_iter().map(|(component, column)| {
             let fields: Vec<String> = column.field_names().map(Into::into).collect();
-            let values = column.presence().indices().map(|index| {
-                let entity = self.world.storage.slots.entity(index);
+            let values = self.world.shared(column).map(|entity| {
                 let ids = (0..fields.len() as u32).map(|index| FieldId { component, index });
                 (entity.index(), ids.flat_map(|id| self.world.field(entity, id)).collect())
             });
@@ -189,29 +191,33 @@ impl Serialize for WorldSave<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let [version, entities, defined, components, resources, events, history] = FIELDS;
         let mut save = serializer.serialize_struct(SAVE, FIELDS.len())?;
-        save.serialize_field(version, &VERSION)?;
+        let trial = TrialLoad::new(self.registry);
+        save.serialize_field(version, &trial)?;
         save.serialize_field(entities, &self.entities)?;
         save.serialize_field(defined, &self.defined())?;
-        save.serialize_field(components, &Section(self, StatePart::Component))?;
-        save.serialize_field(resources, &Section(self, StatePart::Resource))?;
-        save.serialize_field(events, &Section(self, StatePart::Event))?;
+        save.serialize_field(components, &Section(self, StatePart::Component, &trial))?;
+        save.serialize_field(resources, &Section(self, StatePart::Resource, &trial))?;
+        save.serialize_field(events, &Section(self, StatePart::Event, &trial))?;
         save.serialize_field(history, &self.history)?;
         save.end()
     }
 }
 
 /// The registered types of one part, as a map from their names.
-struct Section<'a>(&'a WorldSave<'a>, StatePart);
+struct Section<'a>(&'a WorldSave<'a>, StatePart, &'a TrialLoad);
 
 impl Serialize for Section<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self(WorldSave { registry, world, .. }, part) = *self;
+        let Self(WorldSave { registry, world, .. }, part, trial) = *self;
         let entries = registry.entries.iter().filter(|(_, entry)| entry.part == part);
         let written =
-            entries.filter_map(|(name, it)| Some((name, it.codec.as_ref()?.write(world)?)));
+            entries.filter_map(|(name, it)| Some((name, it.codec.as_ref()?.write(world, trial)?)));
         let written: Vec<_> = written.collect();
         let mut map = serializer.serialize_map(Some(written.len()))?;
-        written.iter().try_for_each(|(name, values)| map.serialize_entry(name, values))?;
+        for (name, values) in &written {
+            trial.reach(name);
+            map.serialize_entry(name, values)?;
+        }
         map.end()
     }
 }

@@ -54,6 +54,17 @@ fn stats_load_and_play_on() {
 }
 
 #[test]
+fn stats_are_still_written_as_version_1() {
+    let stats = script::stats(&script::rules()).save();
+    let [ron, binary] = FORMATS.map(|format| save::encode(&stats, format).unwrap());
+    assert_eq!([&ron[..], &binary], [data!("stats.ron"), data!("stats.bin")]);
+
+    // This sorts the fields, so the version comes last.
+    let sorted: serde_json::Value = serde_json::from_slice(data!("stats.json")).unwrap();
+    assert_eq!(serde_json::from_value::<StatsSave>(sorted).unwrap(), stats);
+}
+
+#[test]
 fn an_engine_loads_and_plays_on() {
     let files = [data!("effects.ron"), data!("effects.bin"), data!("effects.json")];
     for save in decoded::<EffectsSave<u32>>(files) {

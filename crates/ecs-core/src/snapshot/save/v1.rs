@@ -1,5 +1,11 @@
-//! The parts of a save that are plain data. Their shapes are the file format, so none may change
-//! without a new [`VERSION`].
+//! Version 1 of a world's save. These shapes are the file format, so none of them may ever change.
+//!
+//! Around them, a save holds the registered values: a component as a map from entity indices, a
+//! resource as an `Option`, and events as an [`EventQueue`]. A handle is what `entity.rs` writes.
+//!
+//! A version 2 is a module beside this one, with the types that differ and a `From` for each of their
+//! forerunners here. The version is the first field of a save, so `read.rs` knows which shape to read
+//! each later field in, and converts it. `write.rs` writes only the newest.
 
 use alloc::string::String;
 use alloc::vec::Vec;
