@@ -27,7 +27,7 @@ pub(crate) struct Ages {
 pub(crate) struct Table(NonZeroU32);
 
 impl Table {
-    #[inline(always)]
+    #[inline]
     fn index(self) -> usize {
         self.0.get() as usize - 1
     }
@@ -51,7 +51,7 @@ impl Ages {
     }
 
     /// Records that `entities` were changed (or added) at `tick`, which is no earlier than before.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn set(&mut self, table: Table, event: usize, entities: u64, tick: Tick) {
         let (low, high) = halves(tick);
         let lows = &mut self.low[table.index()];
@@ -102,7 +102,7 @@ impl Ages {
     }
 }
 
-#[inline(always)]
+#[inline]
 fn halves(tick: Tick) -> (u32, u32) {
     (tick.get() as u32, (tick.get() >> 32) as u32)
 }

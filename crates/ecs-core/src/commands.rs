@@ -88,7 +88,7 @@ macro_rules! recording_methods {
             self.queue.push(command);
         }
 
-        #[inline(always)]
+        #[inline]
         pub(crate) fn try_run(
             &mut self,
             command: impl FnOnce(&mut World) -> Result<(), EntityError> + Send + 'static,

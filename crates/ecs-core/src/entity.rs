@@ -22,14 +22,14 @@ impl Entity {
     /// The most entities that one world can hold.
     pub const LIMIT: usize = 1 << 28;
 
-    #[inline(always)]
+    #[inline]
     pub(crate) const fn new(index: usize, counter: u32) -> Self {
         let Some(counter) = NonZeroU32::new(counter | 1) else { unreachable!() };
         Self { index: index as u32, counter }
     }
 
     /// The slot. No two live entities share one, so it can index a side table.
-    #[inline(always)]
+    #[inline]
     pub const fn index(self) -> u32 {
         self.index
     }
@@ -52,12 +52,12 @@ impl Entity {
         Some(Self::new(bits as u32 as usize, (bits >> 32) as u32 * 2))
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) const fn slot(self) -> usize {
         self.index as usize
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) const fn counter(self) -> u32 {
         self.counter.get()
     }

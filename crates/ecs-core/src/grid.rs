@@ -12,7 +12,7 @@ pub const PAGE_BLOCKS: usize = PAGE / BLOCK;
 pub const REGION_BLOCKS: usize = 64;
 
 /// The bit of `index` in its word.
-#[inline(always)]
+#[inline]
 pub const fn bit(index: usize) -> u64 {
     1 << (index % 64)
 }
@@ -24,7 +24,7 @@ pub struct Bits(pub u64);
 impl Iterator for Bits {
     type Item = usize;
 
-    #[inline(always)]
+    #[inline]
     fn next(&mut self) -> Option<usize> {
         if self.0 == 0 {
             return None;

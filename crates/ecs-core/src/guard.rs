@@ -60,14 +60,14 @@ impl<'a, T: ?Sized> Mut<'a, T> {
 impl<T: ?Sized> Deref for Mut<'_, T> {
     type Target = T;
 
-    #[inline(always)]
+    #[inline]
     fn deref(&self) -> &T {
         self.value
     }
 }
 
 impl<T: ?Sized> DerefMut for Mut<'_, T> {
-    #[inline(always)]
+    #[inline]
     fn deref_mut(&mut self) -> &mut T {
         self.tracker.mark();
         self.value
@@ -106,23 +106,23 @@ pub struct Tracker<'a> {
 
 impl<'a> Tracker<'a> {
     /// Reports by setting `bit` in `writes`.
-    #[inline(always)]
+    #[inline]
     pub fn new(writes: &'a Writes, bit: u64) -> Self {
         Self { writes, bit }
     }
 
     /// A guard on `value` that reports here.
-    #[inline(always)]
+    #[inline]
     pub fn guard<T: ?Sized>(self, value: &'a mut T) -> Mut<'a, T> {
         Mut { value, tracker: self }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn mark(self) {
         self.writes.marked.update(|marked| marked | self.bit);
     }
 
-    #[inline(always)]
+    #[inline]
     fn touch(self) {
         self.writes.unmarked.update(|unmarked| unmarked | self.bit);
     }

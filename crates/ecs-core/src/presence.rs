@@ -49,7 +49,7 @@ impl Presence {
     }
 
     /// The members in `block`.
-    #[inline(always)]
+    #[inline]
     pub fn word(&self, block: usize) -> u64 {
         self.words.get(block).copied().unwrap_or(0)
     }
@@ -62,7 +62,7 @@ impl Presence {
     }
 
     /// Whether `index` is a member.
-    #[inline(always)]
+    #[inline]
     pub fn contains(&self, index: usize) -> bool {
         self.word(index / BLOCK) & bit(index) != 0
     }
@@ -88,7 +88,7 @@ impl Presence {
         self.blocks().map(|block| self.words[block].count_ones() as usize).sum()
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn words(&self) -> &[u64] {
         &self.words
     }
@@ -99,7 +99,7 @@ impl Presence {
     }
 
     /// Adds the members `bits`, at least one, to a block that the set has grown to cover.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn add(&mut self, block: usize, bits: u64) {
         let word = self.words[block];
         self.words[block] = word | bits;
@@ -111,7 +111,7 @@ impl Presence {
     }
 
     /// Removes a member. Returns whether it was the last of its block.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn remove(&mut self, index: usize) -> bool {
         let block = index / BLOCK;
         let word = self.words[block] & !bit(index);
@@ -124,7 +124,7 @@ impl Presence {
         word == 0
     }
 
-    #[inline(always)]
+    #[inline]
     fn revise(&mut self, block: usize) -> &mut Region {
         self.version += 1;
         let region = &mut self.regions[block / REGION_BLOCKS];
@@ -133,7 +133,7 @@ impl Presence {
     }
 
     /// Replaces the word of a block that the set has grown to cover.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn set(&mut self, block: usize, word: u64) {
         self.words[block] = word;
         let region = self.revise(block);

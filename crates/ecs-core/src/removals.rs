@@ -34,7 +34,7 @@ impl PartialEq for Token {
 pub(crate) struct Inboxes(Vec<(Weak<()>, Vec<Entity>)>);
 
 impl Inboxes {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn post(&mut self, entity: Entity) {
         if !self.0.is_empty() {
             self.post_to_readers(entity);

@@ -73,7 +73,7 @@ struct Summary {
 }
 
 impl Summary {
-    #[inline(always)]
+    #[inline]
     fn note(&mut self, blocks: u64, now: Tick) {
         if self.tick != now {
             *self = Self { tick: now, blocks: 0, before: self.tick };
@@ -118,7 +118,7 @@ impl Stamps {
 
     /// Where guards report their writes to `block` at `now`. It stays in place until
     /// the stamps [grow](Self::grow).
-    #[inline(always)]
+    #[inline]
     pub(crate) fn tally(&mut self, block: usize, present: u64, now: Tick) -> &Writes {
         if self.tallies.get(block).is_none_or(|tally| tally.tick.get() != now) {
             self.begin_tally(block, present, now);
@@ -188,7 +188,7 @@ impl Stamps {
     }
 
     /// Filters `candidates`, which all have a value, to those added (or changed) after `since`.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn mask(&self, event: Event, block: usize, candidates: u64, since: Tick) -> u64 {
         let Some(stamp) = self.blocks.get(block) else { return 0 };
         let region = &self.regions[block / REGION_BLOCKS];
@@ -246,14 +246,14 @@ impl Stamps {
 }
 
 impl Tally {
-    #[inline(always)]
+    #[inline]
     fn is_older(&self, now: Tick) -> bool {
         self.writes.marked.get() != 0 && self.tick.get() != now
     }
 }
 
 impl Stamp {
-    #[inline(always)]
+    #[inline]
     fn before(&self) -> Tick {
         Tick::new(self.tick.get() - u64::from(self.gap))
     }

@@ -13,7 +13,7 @@ pub(crate) type TypeMap<V> = hashbrown::HashMap<TypeId, V, BuildHasherDefault<Pa
 pub(crate) struct PassThrough(u64);
 
 impl Hasher for PassThrough {
-    #[inline(always)]
+    #[inline]
     fn write_u64(&mut self, hash: u64) {
         self.0 ^= hash;
     }
@@ -24,7 +24,7 @@ impl Hasher for PassThrough {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn finish(&self) -> u64 {
         self.0
     }
@@ -51,7 +51,7 @@ impl ComponentIds {
         Self { table, overflow: TypeMap::default() }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn get<T: 'static>(&self) -> Option<ComponentId> {
         let (holder, id) = self.table[position(TypeId::of::<T>())];
         if holder == TypeId::of::<T>() {
@@ -69,7 +69,7 @@ impl ComponentIds {
     }
 }
 
-#[inline(always)]
+#[inline]
 fn position(of: TypeId) -> usize {
     let mut hasher = PassThrough::default();
     of.hash(&mut hasher);

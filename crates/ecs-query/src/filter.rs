@@ -65,7 +65,7 @@ unsafe impl<T: Component> Term for With<T> {
         access.fact::<T>(true);
     }
 
-    #[inline(always)]
+    #[inline]
     fn view(storage: &Storage, id: ComponentId, _: Ticks) -> &Presence {
         storage.refuse_reference::<T>(id);
         storage.column(id).presence()
@@ -88,18 +88,18 @@ unsafe impl<T: Component> Term for Without<T> {
         access.fact::<T>(false);
     }
 
-    #[inline(always)]
+    #[inline]
     fn view(storage: &Storage, id: ComponentId, _: Ticks) -> &Presence {
         storage.refuse_reference::<T>(id);
         storage.column(id).presence()
     }
 
-    #[inline(always)]
+    #[inline]
     fn blocks(_: Self::View<'_>, _: usize) -> u64 {
         u64::MAX
     }
 
-    #[inline(always)]
+    #[inline]
     fn mask(view: Self::View<'_>, block: usize) -> u64 {
         !view.word(block)
     }
@@ -123,18 +123,18 @@ macro_rules! watch {
                 access.component::<T>(Mode::Watch);
             }
 
-            #[inline(always)]
+            #[inline]
             fn view(storage: &Storage, id: ComponentId, ticks: Ticks) -> Self::View<'_> {
                 storage.refuse_reference::<T>(id);
                 (storage.column(id), ticks.since)
             }
 
-            #[inline(always)]
+            #[inline]
             fn blocks((column, since): Self::View<'_>, region: usize) -> u64 {
                 column.blocks_since(Event::$Filter, region, since)
             }
 
-            #[inline(always)]
+            #[inline]
             fn mask((column, since): Self::View<'_>, block: usize) -> u64 {
                 column.mask_since(Event::$Filter, block, since)
             }
@@ -176,22 +176,22 @@ macro_rules! tuple {
                 <($($T,)*)>::ids(source)
             }
 
-            #[inline(always)]
+            #[inline]
             fn view(storage: &Storage, ids: Self::Ids, ticks: Ticks) -> Self::View<'_> {
                 <($($T,)*)>::view(storage, ids, ticks)
             }
 
-            #[inline(always)]
+            #[inline]
             fn version(view: Self::View<'_>) -> u64 {
                 <($($T,)*)>::version(view)
             }
 
-            #[inline(always)]
+            #[inline]
             fn blocks(view: Self::View<'_>, region: usize) -> u64 {
                 $($T::blocks(view.$i, region))|*
             }
 
-            #[inline(always)]
+            #[inline]
             fn mask(view: Self::View<'_>, block: usize) -> u64 {
                 $($T::mask(view.$i, block))|*
             }

@@ -20,7 +20,7 @@ pub(crate) struct Span {
 }
 
 impl Span {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn blocks(self) -> Range<usize> {
         self.first as usize..self.end as usize
     }
@@ -46,7 +46,7 @@ pub(crate) struct Plan {
 impl Plan {
     /// The matches of `T` now, and whether components have come or gone since the last call. The
     /// plan is always used with one `T` and one world.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn refresh<'w, T: Term>(
         &mut self,
         slots: &'w Slots,
@@ -73,7 +73,7 @@ impl Plan {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn push(&mut self, block: usize, mask: u64) {
         if mask == u64::MAX
             && !block.is_multiple_of(PAGE_BLOCKS)
@@ -88,13 +88,13 @@ impl Plan {
 }
 
 /// The live entities of `block` that `T` passes.
-#[inline(always)]
+#[inline]
 fn mask<'w, T: Term>(slots: &'w Slots, view: T::View<'w>, block: usize) -> u64 {
     T::mask(view, block) & if T::REQUIRES { u64::MAX } else { slots.alive().word(block) }
 }
 
 /// The blocks in which `T` passes a live entity, rising, with those entities.
-#[inline(always)]
+#[inline]
 pub(crate) fn matches<'w, T: Term>(
     slots: &'w Slots,
     view: T::View<'w>,
@@ -117,7 +117,7 @@ pub(crate) struct Blocks<'w> {
 }
 
 impl<'w> Blocks<'w> {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn new(spans: &'w [Span]) -> Self {
         Self { spans: spans.iter(), current: Span { mask: 0, first: 0, end: 0 } }
     }
@@ -132,7 +132,7 @@ impl<'w> Blocks<'w> {
 impl Iterator for Blocks<'_> {
     type Item = (usize, u64);
 
-    #[inline(always)]
+    #[inline]
     fn next(&mut self) -> Option<(usize, u64)> {
         if self.current.first == self.current.end {
             self.current = *self.spans.next()?;

@@ -104,22 +104,22 @@ macro_rules! all_of {
                 ($($T::ids(source),)*)
             }
 
-            #[inline(always)]
+            #[inline]
             fn view(storage: &Storage, ids: Self::Ids, ticks: Ticks) -> Self::View<'_> {
                 ($($T::view(storage, ids.$i, ticks),)*)
             }
 
-            #[inline(always)]
+            #[inline]
             fn version(view: Self::View<'_>) -> u64 {
                 0 $(+ $T::version(view.$i))*
             }
 
-            #[inline(always)]
+            #[inline]
             fn blocks(view: Self::View<'_>, region: usize) -> u64 {
                 u64::MAX $(& $T::blocks(view.$i, region))*
             }
 
-            #[inline(always)]
+            #[inline]
             fn mask(view: Self::View<'_>, block: usize) -> u64 {
                 u64::MAX $(& $T::mask(view.$i, block))*
             }
@@ -140,7 +140,7 @@ macro_rules! one_component {
             source.id::<T>()
         }
 
-        #[inline(always)]
+        #[inline]
         fn version($view: Self::View<'_>) -> u64 {
             $presence.version()
         }
@@ -150,12 +150,12 @@ macro_rules! one_component {
 
         const REQUIRES: bool = true;
 
-        #[inline(always)]
+        #[inline]
         fn blocks($view: Self::View<'_>, region: usize) -> u64 {
             $presence.occupied(region)
         }
 
-        #[inline(always)]
+        #[inline]
         fn mask($view: Self::View<'_>, block: usize) -> u64 {
             $presence.word(block)
         }

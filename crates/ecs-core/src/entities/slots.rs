@@ -28,7 +28,7 @@ pub struct Handles<'w> {
 
 impl Handles<'_> {
     /// The handle at a position in the block, or at an index within it.
-    #[inline(always)]
+    #[inline]
     pub fn get(self, at: usize) -> Entity {
         Entity::new(self.start + at % BLOCK, self.counters[at % BLOCK])
     }
@@ -42,13 +42,13 @@ impl Handles<'_> {
 
 impl Slots {
     /// Whether `entity` is alive.
-    #[inline(always)]
+    #[inline]
     pub fn contains(&self, entity: Entity) -> bool {
         self.counters.get(entity.slot()) == Some(&entity.counter())
     }
 
     /// The handle of the entity at `index`, or of the next one if the slot is empty.
-    #[inline(always)]
+    #[inline]
     pub fn entity(&self, index: usize) -> Entity {
         Entity::new(index, self.counters.get(index).copied().unwrap_or(0))
     }
@@ -57,13 +57,13 @@ impl Slots {
     ///
     /// # Panics
     /// If it lies beyond every entity.
-    #[inline(always)]
+    #[inline]
     pub fn block(&self, block: usize) -> Handles<'_> {
         Handles { counters: &self.counters.as_chunks().0[block], start: block * BLOCK }
     }
 
     /// The occupied slots.
-    #[inline(always)]
+    #[inline]
     pub fn alive(&self) -> &Presence {
         &self.alive
     }
@@ -138,7 +138,7 @@ impl Slots {
         self.counters[entity.slot()] = entity.counter();
     }
 
-    #[inline(always)]
+    #[inline]
     fn set_alive(&mut self, block: usize, word: u64) {
         self.alive.set(block, word);
         self.versions[block] = self.alive.version();

@@ -42,7 +42,7 @@ impl Slab {
         Self { start, layout }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn start(&self) -> NonNull<u8> {
         self.start
     }

@@ -52,7 +52,7 @@ macro_rules! places {
                 },)*))
             }
 
-            #[inline(always)]
+            #[inline]
             unsafe fn write(self, starts: Self::Starts, at: usize) {
                 // SAFETY: each start is that of 64 places for its type, of which `at` is free.
                 unsafe { $(starts.$i.1.add(at).write(self.$i);)* }

@@ -54,13 +54,13 @@ pub struct Column {
 
 impl Column {
     /// The entities that have the component.
-    #[inline(always)]
+    #[inline]
     pub fn presence(&self) -> &Presence {
         &self.presence
     }
 
     /// Where the values lie.
-    #[inline(always)]
+    #[inline]
     pub fn values(&self) -> &Values {
         &self.values
     }
@@ -92,7 +92,7 @@ impl Column {
     ///
     /// # Safety
     /// As for [`mark`](Self::mark), and `now` is the same for as long as the word is held.
-    #[inline(always)]
+    #[inline]
     pub unsafe fn tally(&self, block: usize, now: Tick) -> &Writes {
         // SAFETY: as in `mark`. The word lies outside the `Stamps` itself, and moves only when
         // they grow, which takes `&mut self`.
@@ -103,7 +103,7 @@ impl Column {
     ///
     /// # Safety
     /// As for [`tally`](Self::tally).
-    #[inline(always)]
+    #[inline]
     pub(super) unsafe fn tracker(&self, index: usize, now: Tick) -> Tracker<'_> {
         // SAFETY: the caller's promise.
         Tracker::new(unsafe { self.tally(index / BLOCK, now) }, bit(index))
@@ -240,7 +240,7 @@ impl Column {
     ///
     /// # Safety
     /// `T` is the column's type.
-    #[inline(always)]
+    #[inline]
     pub(super) unsafe fn find<T>(&self, index: usize) -> Option<NonNull<T>> {
         let word = self.presence.word(index / BLOCK);
         // SAFETY: the caller's promise, and `index` is in its word.
@@ -315,7 +315,7 @@ impl Column {
     ///
     /// # Safety
     /// `T` is the column's type, and not that of a defined component.
-    #[inline(always)]
+    #[inline]
     pub(super) unsafe fn take<T>(&mut self, entity: Entity) -> Option<T> {
         let word = self.presence.word(entity.slot() / BLOCK);
         // SAFETY: the value exists and is a `T`; the column forgets it as it is moved out.
@@ -327,7 +327,7 @@ impl Column {
     }
 
     /// Removes and drops the value of `entity`. Returns whether it had one.
-    #[inline(always)]
+    #[inline]
     pub(super) fn discard(&mut self, entity: Entity) -> bool {
         let word = self.presence.word(entity.slot() / BLOCK);
         if word & bit(entity.slot()) == 0 {
@@ -369,7 +369,7 @@ impl Column {
         self.inboxes.post(entity);
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn cover(&mut self, block: usize) {
         if block >= self.presence.words().len() {
             self.grow(block / PAGE_BLOCKS + 1);

@@ -78,13 +78,13 @@ unsafe impl Sync for Storage {}
 
 impl Storage {
     /// The entities.
-    #[inline(always)]
+    #[inline]
     pub fn slots(&self) -> &Slots {
         &self.slots
     }
 
     /// The column of `id`, or an empty one.
-    #[inline(always)]
+    #[inline]
     pub fn column(&self, id: ComponentId) -> &Column {
         self.columns.get(id.index()).unwrap_or(&self.vacant)
     }
@@ -96,13 +96,13 @@ impl Storage {
     }
 
     /// The id of `T`, or one that no column has.
-    #[inline(always)]
+    #[inline]
     pub fn id<T: Component>(&self) -> ComponentId {
         self.ids.get::<T>().unwrap_or(ComponentId::UNKNOWN)
     }
 
     /// The id of `T`, which gets a column if it has none.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn register<T: Component>(&mut self) -> ComponentId {
         #[cold]
         fn add<T: Component>(storage: &mut Storage) -> ComponentId {
@@ -153,14 +153,14 @@ impl Storage {
     }
 
     /// The `T` at `index`.
-    #[inline(always)]
+    #[inline]
     pub fn get<T: Component>(&self, index: usize) -> Option<&T> {
         // SAFETY: the column is that of `T`, or empty. A writer would hold the storage exclusively.
         unsafe { Some(self.column(self.id::<T>()).find::<T>(index)?.as_ref()) }
     }
 
     /// Guards on the `T`s of several entities.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn get_many_mut<T: Component, const N: usize>(
         &mut self,
         entities: [Entity; N],
@@ -183,7 +183,7 @@ impl Storage {
         }))
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn check<T>(&self, entity: Entity) -> Result<(), EntityError> {
         if self.slots.contains(entity) { Ok(()) } else { Err(EntityError::dead::<T>(entity)) }
     }
@@ -211,7 +211,7 @@ impl Storage {
     }
 
     /// Moves the `T` out of a live entity.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn take<T: Component>(&mut self, entity: Entity) -> Option<T> {
         let id = self.id::<T>();
         // SAFETY: the column is that of `T`.

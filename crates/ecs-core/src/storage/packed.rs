@@ -27,7 +27,7 @@ impl Chunk {
         (self.0 % (1 << CLASS_BITS)) as usize
     }
 
-    #[inline(always)]
+    #[inline]
     fn offset(self) -> usize {
         (self.0 >> CLASS_BITS) as usize
     }
@@ -51,7 +51,7 @@ impl Pool {
     ///
     /// # Safety
     /// The chunk came from this pool, and `size` is the size of its values.
-    #[inline(always)]
+    #[inline]
     pub(super) unsafe fn start(&self, chunk: Chunk, size: usize) -> NonNull<u8> {
         // SAFETY: every chunk lies within the first `len` values of the slab.
         unsafe { self.slab.start().add(chunk.offset() * size) }

@@ -33,7 +33,7 @@ impl Queue {
         self.next == self.bytes.len()
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn push<F: FnOnce(&mut World) + Send + 'static>(&mut self, command: F) {
         /// # Safety
         /// `from` holds an `F` that nothing else will read.
@@ -95,7 +95,7 @@ impl Queue {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn pop(&mut self) -> Option<(Consume, *const MaybeUninit<u8>)> {
         if self.is_empty() {
             self.bytes.clear();

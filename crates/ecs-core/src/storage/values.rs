@@ -66,13 +66,13 @@ impl<T> Copy for Cursor<T> {}
 
 impl<T> Cursor<T> {
     /// A cursor over 64 values that lie side by side.
-    #[inline(always)]
+    #[inline]
     pub fn over(start: NonNull<T>) -> Self {
         Self { start, places: u64::MAX }
     }
 
     /// Whether each value lies at its entity's position in the block.
-    #[inline(always)]
+    #[inline]
     pub fn is_direct(self) -> bool {
         self.places == u64::MAX
     }
@@ -89,7 +89,7 @@ impl<T> Cursor<T> {
     ///
     /// # Safety
     /// That entity has a place, and the cursor [is direct](Self::is_direct) if `DIRECT`.
-    #[inline(always)]
+    #[inline]
     pub unsafe fn at<const DIRECT: bool>(self, at: usize) -> NonNull<T> {
         let offset = if DIRECT || self.is_direct() { at } else { rank(self.places, at) };
         // SAFETY: a block's places lie side by side, in index order.
@@ -107,7 +107,7 @@ pub(crate) fn values_for_a_page(size: usize) -> usize {
 }
 
 /// How many members of `word` come before `index`.
-#[inline(always)]
+#[inline]
 fn rank(word: u64, index: usize) -> usize {
     (word & (bit(index) - 1)).count_ones() as usize
 }
@@ -117,7 +117,7 @@ impl Values {
     ///
     /// # Safety
     /// `T` is the column's type, and `word` is the block's presence word, which is not zero.
-    #[inline(always)]
+    #[inline]
     pub unsafe fn cursor<T>(&self, block: usize, word: u64) -> Cursor<T> {
         // SAFETY: the tables cover every block that has a value. A direct page is `PAGE` values
         // long, and a packed block with a value has a chunk.
@@ -136,7 +136,7 @@ impl Values {
     ///
     /// # Safety
     /// As for [`cursor`](Self::cursor), and `index` is in `word`.
-    #[inline(always)]
+    #[inline]
     pub unsafe fn at<T>(&self, index: usize, word: u64) -> NonNull<T> {
         // SAFETY: as in `cursor`.
         unsafe {
@@ -151,7 +151,7 @@ impl Values {
     }
 
     /// Whether the values of `page` lie side by side, each at its entity's position.
-    #[inline(always)]
+    #[inline]
     pub fn is_direct(&self, page: usize) -> bool {
         self.direct(page).is_some()
     }
@@ -182,7 +182,7 @@ impl Values {
         lengthen(&mut self.chunks, pages * PAGE_BLOCKS, Chunk::default);
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn direct(&self, page: usize) -> Option<NonNull<u8>> {
         self.pages.get(page).copied().flatten()
     }
@@ -192,7 +192,7 @@ impl Values {
     /// # Safety
     /// `T` is the column's type, `words` are its presence words, and `index` is covered by them
     /// but not in them.
-    #[inline(always)]
+    #[inline]
     pub(super) unsafe fn open<T>(&mut self, index: usize, words: &[u64]) -> NonNull<T> {
         // SAFETY: a direct page is `PAGE` values long; the rest is the caller's promise.
         unsafe {
@@ -207,7 +207,7 @@ impl Values {
     ///
     /// # Safety
     /// `word` is the block's presence word, with `index` still in it.
-    #[inline(always)]
+    #[inline]
     pub(super) unsafe fn close(&mut self, index: usize, word: u64) {
         if !self.is_direct(index / PAGE) {
             // SAFETY: the caller's promise.

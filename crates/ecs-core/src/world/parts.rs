@@ -27,7 +27,7 @@ pub struct Parts<'w> {
 }
 
 /// Takes a world apart, and gives its caches beside.
-#[inline(always)]
+#[inline]
 pub fn split(world: &mut World) -> (Parts<'_>, Caches<'_>) {
     let World { storage, allocator, kinds, resources, hierarchy, queue, caches, .. } = world;
     let commands = Some(Commands { slots: &storage.slots, allocator, kinds, queue });
@@ -35,7 +35,7 @@ pub fn split(world: &mut World) -> (Parts<'_>, Caches<'_>) {
 }
 
 /// A world's storage.
-#[inline(always)]
+#[inline]
 pub fn storage(world: &World) -> &Storage {
     &world.storage
 }
@@ -50,25 +50,25 @@ pub fn removals<'w>(world: &'w mut World, id: ComponentId, reader: &Token) -> &'
 }
 
 /// What the crates above keep per world. No snapshot covers it.
-#[inline(always)]
+#[inline]
 pub fn caches(world: &mut World) -> Caches<'_> {
     Caches(&mut world.caches)
 }
 
 /// Whether a flush would have nothing to do or report.
-#[inline(always)]
+#[inline]
 pub fn is_flushed(world: &World) -> bool {
     world.queue.is_empty() && world.skipped.is_empty()
 }
 
 /// What tells this world from every other.
-#[inline(always)]
+#[inline]
 pub fn identity(world: &World) -> &Token {
     &world.identity
 }
 
 /// When a snapshot last replaced this world's contents.
-#[inline(always)]
+#[inline]
 pub fn restores(world: &World) -> Tick {
     world.restores
 }

@@ -24,7 +24,7 @@ impl<'a, 'w: 'a, D: QueryData> QueryIter<'a, 'w, D> {
     /// # Safety
     /// The [item](QueryData::item) of every entity in `spans` may be taken for `'a`. If `D` writes,
     /// the view derives from `&mut World`.
-    #[inline(always)]
+    #[inline]
     pub(super) unsafe fn new(view: D::View<'w>, spans: &'a [Span]) -> Self {
         Self { view, blocks: Blocks::new(spans), bits: Bits(0), block: MaybeUninit::uninit() }
     }
@@ -33,7 +33,7 @@ impl<'a, 'w: 'a, D: QueryData> QueryIter<'a, 'w, D> {
 impl<'a, 'w: 'a, D: QueryData> Iterator for QueryIter<'a, 'w, D> {
     type Item = D::Item<'a>;
 
-    #[inline(always)]
+    #[inline]
     fn next(&mut self) -> Option<D::Item<'a>> {
         if self.bits.0 == 0 {
             core::hint::cold_path();

@@ -60,7 +60,7 @@ pub unsafe trait Sealed {
     fn init(world: &mut World, reader: &str) -> Self::State;
 
     /// Catches up with the world. Called before each fetch, and after a restore.
-    #[inline(always)]
+    #[inline]
     fn prepare(_state: &mut Self::State, _world: &mut World) {}
 
     /// Shows each list of entities that it has yet to deliver.
@@ -226,7 +226,7 @@ unsafe impl<T: Derived> Sealed for T {
         (state, T::Base::init(world, reader), token)
     }
 
-    #[inline(always)]
+    #[inline]
     fn prepare(state: &mut Self::State, world: &mut World) {
         <T as Derived>::prepare(&mut state.0, world);
         assert_same_world::<T>(&state.2, world);
@@ -250,7 +250,7 @@ unsafe impl<T: Derived> Sealed for T {
 impl<T: Derived> Param for T {
     type Item<'w> = T::Item<'w>;
 
-    #[inline(always)]
+    #[inline]
     unsafe fn fetch<'w>(
         state: &'w mut Self::State,
         parts: &mut Parts<'w>,
@@ -278,7 +278,7 @@ macro_rules! tuple {
                 ($($T::init(world, reader),)*)
             }
 
-            #[inline(always)]
+            #[inline]
             fn prepare(state: &mut Self::State, world: &mut World) {
                 $($T::prepare(&mut state.$i, world);)*
             }
@@ -296,7 +296,7 @@ macro_rules! tuple {
         impl<$($T: Param),*> Param for ($($T,)*) {
             type Item<'w> = ($($T::Item<'w>,)*);
 
-            #[inline(always)]
+            #[inline]
             unsafe fn fetch<'w>(
                 state: &'w mut Self::State,
                 parts: &mut Parts<'w>,

@@ -103,7 +103,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     ///
     /// # Errors
     /// If it is dead, lacks a component, or fails the filter.
-    #[inline(always)]
+    #[inline]
     pub fn get(&self, entity: Entity) -> Result<SharedItem<'_, D>, EntityError> {
         self.check(entity)?;
         // SAFETY: it matches, and writing needs `&mut self`.
@@ -114,7 +114,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     ///
     /// # Errors
     /// As for [`get`](Self::get).
-    #[inline(always)]
+    #[inline]
     pub fn get_mut(&mut self, entity: Entity) -> Result<D::Item<'_>, EntityError> {
         self.check(entity)?;
         // SAFETY: it matches, and `self` is borrowed exclusively.
@@ -173,7 +173,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
             .ok_or(SingleError { query: type_name::<Self>(), found })
     }
 
-    #[inline(always)]
+    #[inline]
     fn check(&self, entity: Entity) -> Result<(), EntityError> {
         check::<D>(self.slots, self.data, entity)?;
         let index = entity.index() as usize;
@@ -185,7 +185,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
 }
 
 /// Whether `entity` is alive and matches `D`.
-#[inline(always)]
+#[inline]
 pub(super) fn check<D: QueryData>(
     slots: &Slots,
     view: D::View<'_>,
@@ -202,7 +202,7 @@ pub(super) fn check<D: QueryData>(
 
 /// # Safety
 /// As for [`QueryData::item`]. If `D` writes, the view derives from `&mut World`.
-#[inline(always)]
+#[inline]
 pub(super) unsafe fn item<'a, 'w: 'a, D: QueryData>(
     view: D::View<'w>,
     entity: Entity,
@@ -279,7 +279,7 @@ impl<D: QueryData, F: StructuralFilter> StatelessParam for Query<'_, D, F> {}
 impl<D: QueryData, F: QueryFilter> Param for Query<'_, D, F> {
     type Item<'w> = Query<'w, D, F>;
 
-    #[inline(always)]
+    #[inline]
     unsafe fn fetch<'w>(
         state: &'w mut Self::State,
         parts: &mut Parts<'w>,

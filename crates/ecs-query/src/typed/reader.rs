@@ -96,7 +96,7 @@ impl<P: Param> Reader<P> {
     }
 
     /// Starts watching `world`, or catches up with it.
-    #[inline(always)]
+    #[inline]
     pub fn attach(&mut self, world: &mut World, name: &str) {
         match &mut self.state {
             Some((token, state)) if token == identity(world) => P::prepare(state, world),
@@ -117,7 +117,7 @@ impl<P: Param> Reader<P> {
     ///
     /// # Panics
     /// Never: `attach` leaves a state.
-    #[inline(always)]
+    #[inline]
     pub fn run<'w>(
         &'w mut self,
         world: &'w mut World,

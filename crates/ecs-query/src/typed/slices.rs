@@ -95,19 +95,19 @@ pub trait SliceData: QueryData {
     /// # Safety
     /// As for `mark`, and the whole page matches.
     #[doc(hidden)]
-    #[inline(always)]
+    #[inline]
     unsafe fn sweep(_view: Self::View<'_>, _page: usize) {}
 }
 
 impl<T: Component> SliceData for &T {
     type Slice<'a> = &'a [T];
 
-    #[inline(always)]
+    #[inline]
     fn page_is_direct(view: Self::View<'_>, page: usize) -> bool {
         view.1.is_direct(page)
     }
 
-    #[inline(always)]
+    #[inline]
     unsafe fn slice<'w>(view: Self::View<'w>, start: usize, len: usize) -> Self::Slice<'w> {
         debug_assert!(start % PAGE + len <= PAGE);
         // SAFETY: neighbours in a block or a direct page are neighbours in memory.
@@ -121,12 +121,12 @@ impl<T: Component> SliceData for &T {
 impl<T: Component> SliceData for &mut T {
     type Slice<'a> = &'a mut [T];
 
-    #[inline(always)]
+    #[inline]
     fn page_is_direct(view: Self::View<'_>, page: usize) -> bool {
         view.0.values().is_direct(page)
     }
 
-    #[inline(always)]
+    #[inline]
     unsafe fn slice<'w>(view: Self::View<'w>, start: usize, len: usize) -> Self::Slice<'w> {
         // SAFETY: as for `&T`, and nothing else reaches these values.
         unsafe {
@@ -135,7 +135,7 @@ impl<T: Component> SliceData for &mut T {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     unsafe fn sweep((column, now): Self::View<'_>, page: usize) {
         // SAFETY: the caller's promise.
         unsafe { column.sweep(page, now) };
@@ -145,12 +145,12 @@ impl<T: Component> SliceData for &mut T {
 impl SliceData for Entity {
     type Slice<'a> = EntityRun<'a>;
 
-    #[inline(always)]
+    #[inline]
     fn page_is_direct(_: Self::View<'_>, _: usize) -> bool {
         true
     }
 
-    #[inline(always)]
+    #[inline]
     unsafe fn slice<'w>(slots: Self::View<'w>, start: usize, len: usize) -> Self::Slice<'w> {
         EntityRun { slots, indices: start..start + len }
     }
@@ -161,18 +161,18 @@ macro_rules! tuple {
         impl<$($T: SliceData),*> SliceData for ($($T,)*) {
             type Slice<'a> = ($($T::Slice<'a>,)*);
 
-            #[inline(always)]
+            #[inline]
             fn page_is_direct(view: Self::View<'_>, page: usize) -> bool {
                 $($T::page_is_direct(view.$i, page))&&*
             }
 
-            #[inline(always)]
+            #[inline]
             unsafe fn slice<'w>(view: Self::View<'w>, start: usize, len: usize) -> Self::Slice<'w> {
                 // SAFETY: what holds for the tuple holds for each element.
                 unsafe { ($($T::slice(view.$i, start, len),)*) }
             }
 
-            #[inline(always)]
+            #[inline]
             unsafe fn sweep(view: Self::View<'_>, page: usize) {
                 // SAFETY: what holds for the tuple holds for each element.
                 unsafe { $($T::sweep(view.$i, page);)* }

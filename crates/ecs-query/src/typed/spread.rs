@@ -20,7 +20,7 @@ macro_rules! tuple {
     ($($T:ident $i:tt)*) => {
         #[allow(non_snake_case, clippy::too_many_arguments, reason = "one argument per element")]
         impl<$($T),*> Spread for ($($T,)*) {
-            #[inline(always)]
+            #[inline]
             fn spread<S, R>(self, state: &mut S, body: impl FnOnce(Self, &mut S) -> R) -> R {
                 #[cfg(all(feature = "std", target_arch = "x86_64"))]
                 if std::is_x86_feature_detected!("avx2") {
@@ -52,7 +52,7 @@ ecs_core::__all_tuples!(tuple);
 macro_rules! alone {
     ($([$($generics:tt)*] $Type:ty),*) => {$(
         impl<$($generics)*> Spread for $Type {
-            #[inline(always)]
+            #[inline]
             fn spread<S, R>(self, state: &mut S, body: impl FnOnce(Self, &mut S) -> R) -> R {
                 (self,).spread(state, #[inline(always)] |(this,), state| body(this, state))
             }

@@ -127,12 +127,12 @@ pub trait Sealed {
 }
 
 impl Sealed for World {
-    #[inline(always)]
+    #[inline]
     fn world(&self) -> &World {
         self
     }
 
-    #[inline(always)]
+    #[inline]
     fn world_mut(&mut self) -> &mut World {
         self
     }

@@ -23,7 +23,7 @@ unsafe impl<T: Component> Term for &T {
         access.component::<T>(Mode::Read);
     }
 
-    #[inline(always)]
+    #[inline]
     fn view(storage: &Storage, id: ComponentId, _: Ticks) -> Self::View<'_> {
         let column = storage.column(id);
         (column.presence(), column.values())
@@ -37,18 +37,18 @@ unsafe impl<T: Component> Fetch for &T {
 
     reads_only!();
 
-    #[inline(always)]
+    #[inline]
     fn missing(view: Self::View<'_>, index: usize) -> Option<&'static str> {
         (!view.0.contains(index)).then(type_name::<T>)
     }
 
-    #[inline(always)]
+    #[inline]
     unsafe fn cursor<'w>((presence, values): Self::View<'w>, block: usize) -> Self::Cursor<'w> {
         // SAFETY: the column is that of `T`, and has a value in the block.
         unsafe { values.cursor(block, presence.word(block)) }
     }
 
-    #[inline(always)]
+    #[inline]
     fn is_direct(cursor: Cursor<T>) -> bool {
         cursor.is_direct()
     }
@@ -58,13 +58,13 @@ unsafe impl<T: Component> Fetch for &T {
         cursor.prefetch(at);
     }
 
-    #[inline(always)]
+    #[inline]
     unsafe fn lane<'w>(cursor: Self::Cursor<'w>) -> Self::Lane<'w> {
         // SAFETY: all 64 values exist, side by side, and may be read.
         unsafe { cursor.at::<true>(0).cast().as_ref() }
     }
 
-    #[inline(always)]
+    #[inline]
     fn from_lane<'w>(lane: Self::Lane<'w>) -> Self::Cursor<'w> {
         Cursor::over(NonNull::from(lane).cast())
     }
@@ -78,12 +78,12 @@ impl<T: Component> QueryData for &T {
     type Item<'a> = &'a T;
     type Shared = Self;
 
-    #[inline(always)]
+    #[inline]
     fn share<'w>(view: Self::View<'w>) -> Self::View<'w> {
         view
     }
 
-    #[inline(always)]
+    #[inline]
     unsafe fn item<'a, const DIRECT: bool>(
         cursor: Self::Cursor<'_>,
         at: usize,
@@ -105,7 +105,7 @@ unsafe impl<T: Component> Term for &mut T {
         access.component::<T>(Mode::Write);
     }
 
-    #[inline(always)]
+    #[inline]
     fn view(storage: &Storage, id: ComponentId, ticks: Ticks) -> Self::View<'_> {
         (storage.column(id), ticks.now)
     }
@@ -119,18 +119,18 @@ unsafe impl<T: Component> Fetch for &mut T {
     type Flags = Writes;
     type Skipped = (u64, u64);
 
-    #[inline(always)]
+    #[inline]
     fn missing(view: Self::View<'_>, index: usize) -> Option<&'static str> {
         <&T>::missing(Self::share(view), index)
     }
 
-    #[inline(always)]
+    #[inline]
     unsafe fn cursor<'w>(view: Self::View<'w>, block: usize) -> Self::Cursor<'w> {
         // SAFETY: the caller's promise.
         unsafe { <&T>::cursor(Self::share(view), block) }
     }
 
-    #[inline(always)]
+    #[inline]
     fn is_direct(cursor: Cursor<T>) -> bool {
         cursor.is_direct()
     }
@@ -140,35 +140,35 @@ unsafe impl<T: Component> Fetch for &mut T {
         cursor.prefetch(at);
     }
 
-    #[inline(always)]
+    #[inline]
     unsafe fn lane<'w>(cursor: Self::Cursor<'w>) -> Self::Lane<'w> {
         // SAFETY: all 64 values exist, side by side, and nothing else reaches them.
         unsafe { cursor.at::<true>(0).cast().as_mut() }
     }
 
-    #[inline(always)]
+    #[inline]
     fn from_lane<'w>(lane: Self::Lane<'w>) -> Self::Cursor<'w> {
         Cursor::over(NonNull::from(lane).cast())
     }
 
-    #[inline(always)]
+    #[inline]
     unsafe fn tallies<'a, 'w: 'a>(view: Self::View<'w>, block: usize) -> Self::Tallies<'a> {
         // SAFETY: the caller's promise. All that one borrow of a world hands out has one tick.
         unsafe { view.0.tally(block, view.1) }
     }
 
-    #[inline(always)]
+    #[inline]
     fn flagged(writes: &Writes) -> &Writes {
         writes
     }
 
-    #[inline(always)]
+    #[inline]
     fn note((skipped, unmarked): &mut (u64, u64), writes: &Writes, at: usize) {
         *skipped |= u64::from(writes.marked.get() == 0) << at;
         *unmarked |= writes.unmarked.get() << at;
     }
 
-    #[inline(always)]
+    #[inline]
     unsafe fn mark(
         (column, now): Self::View<'_>,
         block: usize,
@@ -190,12 +190,12 @@ impl<'t, T: Component> QueryData for &'t mut T {
     type Item<'a> = Mut<'a, T>;
     type Shared = &'t T;
 
-    #[inline(always)]
+    #[inline]
     fn share<'w>((column, _): Self::View<'w>) -> <&'t T as Term>::View<'w> {
         (column.presence(), column.values())
     }
 
-    #[inline(always)]
+    #[inline]
     unsafe fn item<'a, const DIRECT: bool>(
         cursor: Self::Cursor<'_>,
         at: usize,

@@ -15,17 +15,17 @@ macro_rules! passes_all {
     (Term) => {
         const REQUIRES: bool = false;
 
-        #[inline(always)]
+        #[inline]
         fn version(_: Self::View<'_>) -> u64 {
             0
         }
 
-        #[inline(always)]
+        #[inline]
         fn blocks(_: Self::View<'_>, _: usize) -> u64 {
             u64::MAX
         }
 
-        #[inline(always)]
+        #[inline]
         fn mask(_: Self::View<'_>, _: usize) -> u64 {
             u64::MAX
         }
@@ -33,17 +33,17 @@ macro_rules! passes_all {
     (Fetch) => {
         type Lane<'w> = Opaque<Self::Cursor<'w>>;
 
-        #[inline(always)]
+        #[inline]
         fn missing(_: Self::View<'_>, _: usize) -> Option<&'static str> {
             None
         }
 
-        #[inline(always)]
+        #[inline]
         unsafe fn lane<'w>(cursor: Self::Cursor<'w>) -> Self::Lane<'w> {
             Opaque(cursor)
         }
 
-        #[inline(always)]
+        #[inline]
         fn from_lane<'w>(lane: Self::Lane<'w>) -> Self::Cursor<'w> {
             lane.0
         }
@@ -61,7 +61,7 @@ unsafe impl Term for Entity {
 
     fn ids(_: &mut impl Resolve) {}
 
-    #[inline(always)]
+    #[inline]
     fn view(storage: &Storage, (): (), _: Ticks) -> &Slots {
         storage.slots()
     }
@@ -75,12 +75,12 @@ unsafe impl Fetch for Entity {
 
     passes_all!(Fetch);
 
-    #[inline(always)]
+    #[inline]
     unsafe fn cursor<'w>(slots: Self::View<'w>, block: usize) -> Self::Cursor<'w> {
         slots.block(block)
     }
 
-    #[inline(always)]
+    #[inline]
     fn is_direct(_: Self::Cursor<'_>) -> bool {
         true
     }
@@ -99,12 +99,12 @@ impl QueryData for Entity {
     type Item<'a> = Entity;
     type Shared = Self;
 
-    #[inline(always)]
+    #[inline]
     fn share<'w>(view: Self::View<'w>) -> Self::View<'w> {
         view
     }
 
-    #[inline(always)]
+    #[inline]
     unsafe fn item<'a, const DIRECT: bool>(
         cursor: Self::Cursor<'_>,
         at: usize,
@@ -131,7 +131,7 @@ unsafe impl<D: Term> Term for Option<D> {
         D::ids(source)
     }
 
-    #[inline(always)]
+    #[inline]
     fn view(storage: &Storage, ids: D::Ids, ticks: Ticks) -> D::View<'_> {
         D::view(storage, ids, ticks)
     }
@@ -147,14 +147,14 @@ unsafe impl<D: Fetch> Fetch for Option<D> {
 
     passes_all!(Fetch);
 
-    #[inline(always)]
+    #[inline]
     unsafe fn cursor<'w>(view: D::View<'w>, block: usize) -> Self::Cursor<'w> {
         let mask = D::mask(view, block);
         // SAFETY: some entity of the block matches `D`.
         (mask, (mask != 0).then(|| unsafe { D::cursor(view, block) }))
     }
 
-    #[inline(always)]
+    #[inline]
     fn is_direct(cursor: Self::Cursor<'_>) -> bool {
         cursor.1.is_none_or(D::is_direct)
     }
@@ -164,23 +164,23 @@ unsafe impl<D: Fetch> Fetch for Option<D> {
         cursor.1.into_iter().for_each(|cursor| D::prefetch(cursor, at));
     }
 
-    #[inline(always)]
+    #[inline]
     unsafe fn tallies<'a, 'w: 'a>(view: D::View<'w>, block: usize) -> Self::Tallies<'a> {
         // SAFETY: the caller's promise, and some entity of the block matches `D`.
         (D::mask(view, block) != 0).then(|| unsafe { D::tallies(view, block) })
     }
 
-    #[inline(always)]
+    #[inline]
     fn flagged(flags: &D::Flags) -> Self::Tallies<'_> {
         Some(D::flagged(flags))
     }
 
-    #[inline(always)]
+    #[inline]
     fn note(skipped: &mut D::Skipped, flags: &D::Flags, at: usize) {
         D::note(skipped, flags, at);
     }
 
-    #[inline(always)]
+    #[inline]
     unsafe fn mark(view: D::View<'_>, block: usize, visited: u64, skipped: D::Skipped) {
         // SAFETY: the caller's promise.
         unsafe { D::mark(view, block, visited & D::mask(view, block), skipped) };
@@ -195,12 +195,12 @@ impl<D: QueryData> QueryData for Option<D> {
     type Item<'a> = Option<D::Item<'a>>;
     type Shared = Option<D::Shared>;
 
-    #[inline(always)]
+    #[inline]
     fn share<'w>(view: D::View<'w>) -> <D::Shared as Term>::View<'w> {
         D::share(view)
     }
 
-    #[inline(always)]
+    #[inline]
     unsafe fn item<'a, const DIRECT: bool>(
         (mask, cursor): Self::Cursor<'_>,
         at: usize,
@@ -224,18 +224,18 @@ macro_rules! tuple {
             type Flags = ($($T::Flags,)*);
             type Skipped = ($($T::Skipped,)*);
 
-            #[inline(always)]
+            #[inline]
             fn missing(view: Self::View<'_>, index: usize) -> Option<&'static str> {
                 None $(.or($T::missing(view.$i, index)))*
             }
 
-            #[inline(always)]
+            #[inline]
             unsafe fn cursor<'w>(view: Self::View<'w>, block: usize) -> Self::Cursor<'w> {
                 // SAFETY: what holds for the tuple holds for each element.
                 unsafe { ($($T::cursor(view.$i, block),)*) }
             }
 
-            #[inline(always)]
+            #[inline]
             fn is_direct(cursor: Self::Cursor<'_>) -> bool {
                 true $(&& $T::is_direct(cursor.$i))*
             }
@@ -245,34 +245,34 @@ macro_rules! tuple {
                 $($T::prefetch(cursor.$i, at);)*
             }
 
-            #[inline(always)]
+            #[inline]
             unsafe fn lane<'w>(cursor: Self::Cursor<'w>) -> Self::Lane<'w> {
                 // SAFETY: what holds for the tuple holds for each element.
                 unsafe { ($($T::lane(cursor.$i),)*) }
             }
 
-            #[inline(always)]
+            #[inline]
             fn from_lane<'w>(lane: Self::Lane<'w>) -> Self::Cursor<'w> {
                 ($($T::from_lane(lane.$i),)*)
             }
 
-            #[inline(always)]
+            #[inline]
             unsafe fn tallies<'a, 'w: 'a>(view: Self::View<'w>, block: usize) -> Self::Tallies<'a> {
                 // SAFETY: what holds for the tuple holds for each element.
                 unsafe { ($($T::tallies(view.$i, block),)*) }
             }
 
-            #[inline(always)]
+            #[inline]
             fn flagged(flags: &Self::Flags) -> Self::Tallies<'_> {
                 ($($T::flagged(&flags.$i),)*)
             }
 
-            #[inline(always)]
+            #[inline]
             fn note(skipped: &mut Self::Skipped, flags: &Self::Flags, at: usize) {
                 $($T::note(&mut skipped.$i, &flags.$i, at);)*
             }
 
-            #[inline(always)]
+            #[inline]
             unsafe fn mark(view: Self::View<'_>, block: usize, visited: u64, skipped: Self::Skipped) {
                 // SAFETY: what holds for the tuple holds for each element.
                 unsafe { $($T::mark(view.$i, block, visited, skipped.$i);)* }
@@ -288,12 +288,12 @@ macro_rules! tuple {
             type Item<'a> = ($($T::Item<'a>,)*);
             type Shared = ($($T::Shared,)*);
 
-            #[inline(always)]
+            #[inline]
             fn share<'w>(view: Self::View<'w>) -> <Self::Shared as Term>::View<'w> {
                 ($($T::share(view.$i),)*)
             }
 
-            #[inline(always)]
+            #[inline]
             unsafe fn item<'a, const DIRECT: bool>(
                 cursor: Self::Cursor<'_>,
                 at: usize,

@@ -123,14 +123,14 @@ pub unsafe trait Fetch: Term {
     fn from_lane<'w>(lane: Self::Lane<'w>) -> Self::Cursor<'w>;
 
     /// Folds the `flags` of the entity at position `at` into `skipped`.
-    #[inline(always)]
+    #[inline]
     fn note(_skipped: &mut Self::Skipped, _flags: &Self::Flags, _at: usize) {}
 
     /// Marks the `visited` entities of `block` as changed, except those that were skipped.
     ///
     /// # Safety
     /// The view derives from `&mut World`, and this is the thread that holds it.
-    #[inline(always)]
+    #[inline]
     unsafe fn mark(_view: Self::View<'_>, _block: usize, _visited: u64, _skipped: Self::Skipped) {}
 }
 
@@ -141,10 +141,10 @@ macro_rules! reads_only {
         type Flags = ();
         type Skipped = ();
 
-        #[inline(always)]
+        #[inline]
         unsafe fn tallies<'a, 'w: 'a>(_: Self::View<'w>, _: usize) -> Self::Tallies<'a> {}
 
-        #[inline(always)]
+        #[inline]
         fn flagged((): &()) {}
     };
 }
