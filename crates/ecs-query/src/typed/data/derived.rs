@@ -117,6 +117,7 @@ macro_rules! __query_data {
                 [fn] missing(view: Self::View<'_>, index: usize) -> ::core::option::Option<&'static str>;
                 [unsafe fn] cursor['__w](view: Self::View<'__w>, block: usize) -> Self::Cursor<'__w>;
                 [fn] is_direct(cursor: Self::Cursor<'_>) -> bool;
+                [fn] prefetch(cursor: Self::Cursor<'_>, at: usize);
                 [unsafe fn] tallies['__t, '__w: '__t](view: Self::View<'__w>, block: usize) -> Self::Tallies<'__t>;
                 [fn] flagged(flags: &Self::Flags) -> Self::Tallies<'_>;
                 [unsafe fn] lane['__w](cursor: Self::Cursor<'__w>) -> Self::Lane<'__w>;
