@@ -12,7 +12,7 @@ pub(crate) const RELEASED_API: &str = "xtask/released-api.txt.gz";
 pub(crate) const UNSAFE_MODULES: &[&str] = &[
     "crates/abilitykit-bevy/src/access.rs",
     "crates/ecs-core/src/prefetch.rs",
-    "crates/ecs-core/src/snapshot/save/trial.rs",
+    "crates/ecs-core/src/snapshot/save/cast.rs",
     "crates/ecs-core/src/storage/arena.rs",
     "crates/ecs-core/src/storage/batch.rs",
     "crates/ecs-core/src/storage/column.rs",

@@ -86,7 +86,7 @@ pub mod __private {
     pub use crate::guard::{Tracker, Writes};
     pub use crate::presence::Presence;
     pub use crate::removals::Token;
-    pub use crate::snapshot::{Memory, Remember};
+    pub use crate::snapshot::{Memory, Remember, digest_resource};
     #[cfg(feature = "serde")]
     pub use crate::snapshot::{TrialLoad, fingerprint};
     pub use crate::stamps::Event;

@@ -55,7 +55,7 @@ impl Cause {
                  those, try RON, or save a plainer type in its place, as `saved_as` does"
             ),
             (Self::Unfit(cause), Some(suspect)) => format!(
-                "RON cannot hold {suspect}: {cause}. It loses some values below serde's `tag`, \
+                "RON cannot hold {suspect}: {cause}. It loses some values, such as handles, below serde's `tag`, \
                  `untagged` and `flatten`, and all below `skip_deserializing`. Remove those, or \
                  save a plainer type in its place, as `saved_as` does"
             ),

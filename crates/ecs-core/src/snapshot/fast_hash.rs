@@ -7,18 +7,19 @@
 
 use alloc::boxed::Box;
 use alloc::string::String;
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::hash::Hasher;
 use core::mem::{replace, take};
 
 use super::hash::{Hashing, hash_fields};
 use super::registry::Entry;
-use super::{SnapshotError, SnapshotRegistry, StateHasher, StatePart};
+use super::{Registration, SnapshotError, SnapshotRegistry, StateHasher, StatePart};
 use crate::entities::Slots;
 use crate::grid::{BLOCK, Bits, REGION_BLOCKS, bit, lengthen};
 use crate::removals::Token;
 use crate::storage::Column;
-use crate::{ComponentId, Tick, World};
+use crate::{Component, ComponentId, Tick, World};
 
 impl SnapshotRegistry {
     /// A hash of the same state as [`hash`](Self::hash), for peers to compare in every frame. It
@@ -60,6 +61,7 @@ impl SnapshotRegistry {
         let others = self.entries.iter().filter(|(_, it)| it.part != StatePart::Component);
         for (name, entry) in others {
             let hash = match entry.fast_hashing() {
+                _ if let Some(digest) = &entry.digest => digest(world),
                 Some(hashing) => hashing.of(name, world, 0)?,
                 None if entry.is_in(world) => {
                     return Err(SnapshotError::NoHash { name: name.clone() });
@@ -70,6 +72,19 @@ impl SnapshotRegistry {
         }
         Ok(sum)
     }
+}
+
+/// The digest of one resource, if the world has it.
+pub(super) type DigestResource = dyn Fn(&mut World) -> Option<u64> + Send + Sync;
+
+/// Has the fast hash ask a resource for its digest. The resource is not marked as changed, so
+/// `digest` may write to a cache and nothing else.
+pub fn digest_resource<T: Component>(
+    registration: &mut Registration<'_, T>,
+    digest: fn(&mut T) -> u64,
+) {
+    registration.entry.digest =
+        Some(Arc::new(move |world| world.resources.get_mut().ok().map(digest)));
 }
 
 impl Entry {

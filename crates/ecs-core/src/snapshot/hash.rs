@@ -115,7 +115,7 @@ impl SnapshotRegistry {
     ) -> Result<(), SnapshotError> {
         self.check(world)?;
         let (storage, slots) = (&world.storage, &world.storage.slots);
-        for block in 0..world.shared_end() / BLOCK {
+        for block in 0..slots.blocks().min(world.shared_end() / BLOCK) {
             for (at, &counter) in slots.counters(block).iter().enumerate() {
                 if counter != 0 {
                     let entity = Entity::new(block * BLOCK + at, counter);

@@ -14,6 +14,7 @@ mod save;
 
 pub use checkpoint::Checkpoint;
 pub use error::SnapshotError;
+pub use fast_hash::digest_resource;
 pub(crate) use fast_hash::{Digests, mix};
 pub use frame_events::{ConfirmedEvents, PredictedEvents, Prediction};
 pub use hash::Difference;

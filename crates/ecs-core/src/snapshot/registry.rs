@@ -8,6 +8,7 @@ use core::fmt;
 use core::hash::{Hash, Hasher};
 use core::marker::PhantomData;
 
+use super::fast_hash::DigestResource;
 use super::hash::Hashing;
 use super::{SnapshotError, StateHasher};
 use crate::events::Events;
@@ -78,6 +79,8 @@ pub(super) struct Entry {
     pub(super) hash: Option<Hashing>,
     /// What the fast hash uses in place of `hash`.
     pub(super) fast_hash: Option<Hashing>,
+    /// What the fast hash uses in place of both, for a resource that caches its own digests.
+    pub(super) digest: Option<Arc<DigestResource>>,
     #[cfg(feature = "serde")]
     pub(super) codec: Option<Arc<dyn super::save::Codec>>,
 }
@@ -225,6 +228,7 @@ impl SnapshotRegistry {
             copy_resource: None,
             hash: None,
             fast_hash: None,
+            digest: None,
             #[cfg(feature = "serde")]
             codec: None,
         };

@@ -271,6 +271,36 @@ fn a_refusal_names_the_type_and_a_remedy() {
 }
 
 #[test]
+fn ron_holds_the_attributes_that_the_manual_says() {
+    data! {
+        struct Turret {
+            range: u32,
+            #[serde(flatten)]
+            aim: Option<Aim>,
+        }
+
+        struct Aim {
+            angles: Vec<f32>,
+        }
+    }
+    fn holds(value: impl Value) -> bool {
+        round_trip(&value, StatePart::Component, Format::Ron).is_ok()
+    }
+    let inner = || Box::new(Shape::Unit);
+    assert!(holds(Turret { range: 9, aim: Some(Aim { angles: vec![0.1, 2.0] }) }));
+    assert!(holds((Untagged::Nothing, Untagged::Large(700), Gapped::Last, SparseTuple(1, None))));
+    assert!(holds((Adjacent::One(inner()), Adjacent::Two(1, 2), Adjacent::Neither)));
+    assert!(holds(Sparse { maybe: None, inner: inner() }));
+    assert!(holds(OneWay { never_written: 0, inner: inner(), never_read: 0 }));
+
+    assert!(holds((Internal::Flee, Internal::Wait { then: inner() }, Untagged::Only(inner()))));
+    assert!(holds(Flat { range: 9, extra: Some(Extra { inner: inner() }) }));
+
+    // A merge could not remap this handle.
+    assert!(!holds(Internal::Wait { then: Shape::Handle(Entity::DANGLING).into() }));
+}
+
+#[test]
 fn an_untagged_variant_that_looks_like_an_earlier_one_is_refused() {
     data! {
         #[serde(untagged)]

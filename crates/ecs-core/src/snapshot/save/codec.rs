@@ -91,6 +91,18 @@ pub(in crate::snapshot) trait Codec: Send + Sync {
         watch: &Watch,
     ) -> Result<(), AnyError>;
 
+    /// As [`read`](Self::read), unless this type goes through that alone. `ron` keeps the names of
+    /// variants below serde's `tag`, `untagged` and `flatten` only if it sees the visitor's real type.
+    #[cfg(feature = "ron")]
+    fn read_ron(
+        &self,
+        _: &mut ron::Deserializer<'_>,
+        _: &mut Loading<'_>,
+        _: &Watch,
+    ) -> Option<ron::Result<()>> {
+        None
+    }
+
     /// Moves its values from the staged world to the real one, whose entities are in place.
     /// `listed` tells whether the save had its name.
     fn commit(&self, loading: &mut Loading<'_>, listed: bool);
@@ -100,8 +112,8 @@ pub(in crate::snapshot) trait Codec: Send + Sync {
 trait Form<T>: Send + Sync + 'static {
     type Saved: Serialize + DeserializeOwned;
 
-    /// Whether loading takes account of the world's own resource.
-    const MERGES: bool;
+    /// Whether it is another type, whose loading takes account of the world's own resource.
+    const CONVERTS: bool;
 
     fn save<'a>(
         &'a self,
@@ -117,7 +129,7 @@ struct Itself;
 impl<T: Serialize + DeserializeOwned> Form<T> for Itself {
     type Saved = T;
 
-    const MERGES: bool = false;
+    const CONVERTS: bool = false;
 
     fn save<'a>(&'a self, value: &'a T, _: &'a World) -> impl Serialize + Borrow<T> + 'a {
         value
@@ -137,7 +149,7 @@ where
 {
     type Saved = S;
 
-    const MERGES: bool = true;
+    const CONVERTS: bool = true;
 
     fn save<'a>(&'a self, value: &'a T, world: &'a World) -> impl Serialize + Borrow<S> + 'a {
         (self.0)(value, world)
@@ -182,16 +194,18 @@ impl<T: Component, F: Form<T>> Codec for Coded<T, F> {
         loading: &mut Loading<'_>,
         watch: &Watch,
     ) -> Result<(), AnyError> {
-        match self.part {
-            StatePart::Resource => {
-                let saved: Option<F::Saved> = watch.seed().deserialize(data)?;
-                saved.map_or(Ok(()), |saved| watch.lift(self.stage_resource(saved, loading)))
-            }
-            StatePart::Event => {
-                watch.lift(self.stage_events(watch.seed().deserialize(data)?, loading))
-            }
-            _ => data.deserialize_map(ReadColumn(self, loading, watch)),
-        }
+        self.read_from(data, loading, watch)
+    }
+
+    #[cfg(feature = "ron")]
+    fn read_ron(
+        &self,
+        data: &mut ron::Deserializer<'_>,
+        loading: &mut Loading<'_>,
+        watch: &Watch,
+    ) -> Option<ron::Result<()>> {
+        // A type that is made for saves can be plain, and need not be compiled twice.
+        if F::CONVERTS { None } else { Some(self.read_from(data, loading, watch)) }
     }
 
     fn commit(&self, loading: &mut Loading<'_>, listed: bool) {
@@ -212,6 +226,24 @@ impl<T: Component, F: Form<T>> Codec for Coded<T, F> {
 }
 
 impl<T: Component, F: Form<T>> Coded<T, F> {
+    fn read_from<'de, D: Deserializer<'de>>(
+        &self,
+        data: D,
+        loading: &mut Loading<'_>,
+        watch: &Watch,
+    ) -> Result<(), D::Error> {
+        match self.part {
+            StatePart::Resource => {
+                let saved: Option<F::Saved> = watch.seed().deserialize(data)?;
+                saved.map_or(Ok(()), |saved| watch.lift(self.stage_resource(saved, loading)))
+            }
+            StatePart::Event => {
+                watch.lift(self.stage_events(watch.seed().deserialize(data)?, loading))
+            }
+            _ => data.deserialize_map(ReadColumn(self, loading, watch)),
+        }
+    }
+
     /// The saved form of `value`, which is that of the entity at `index` if it is a component.
     fn save<'w>(
         &'w self,
@@ -240,7 +272,8 @@ impl<T: Component, F: Form<T>> Coded<T, F> {
     }
 
     fn stage_resource(&self, saved: F::Saved, loading: &mut Loading<'_>) -> Result<(), LoadError> {
-        if !F::MERGES && loading.mode == LoadMode::Merge && loading.world.resource::<T>().is_ok() {
+        if !F::CONVERTS && loading.mode == LoadMode::Merge && loading.world.resource::<T>().is_ok()
+        {
             loading.report("the world keeps its own resource");
         } else if let Some(resource) = self.load(0, saved, loading)? {
             loading.staged.insert_resource(resource);

@@ -1,5 +1,6 @@
 //! A world through serde, in any format, keyed by registered names.
 
+mod cast;
 mod codec;
 mod commit;
 mod entity;

@@ -195,12 +195,23 @@ impl<'de> DeserializeSeed<'de> for Values<'_, '_> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, data: D) -> Result<(), D::Error> {
+        #[cfg(feature = "ron")]
+        let mut data = data;
+        #[cfg(feature = "ron")]
+        if let Some(ron) = super::cast::as_ron(&mut data)
+            && let Some(outcome) = self.codec.read_ron(ron, self.loading, self.watch)
+        {
+            return outcome.map_err(|error| self.failure(error));
+        }
         let mut data = <dyn erased_serde::Deserializer<'_>>::erase(data);
-        self.codec.read(&mut data, self.loading, self.watch).map_err(|error| {
-            // Some formats' errors hold no message.
-            let name = &self.loading.name;
-            let failure = LoadError::corrupt(format!("in `{name}`: {error}"));
-            Error::custom(self.watch.failure.borrow_mut().get_or_insert(failure))
-        })
+        self.codec.read(&mut data, self.loading, self.watch).map_err(|error| self.failure(error))
+    }
+}
+
+impl Values<'_, '_> {
+    /// Keeps the message of `error` aside, since some formats' errors hold none.
+    fn failure<E: Error>(&self, error: impl fmt::Display) -> E {
+        let failure = LoadError::corrupt(format!("in `{}`: {error}", self.loading.name));
+        E::custom(self.watch.failure.borrow_mut().get_or_insert(failure))
     }
 }

@@ -9,16 +9,14 @@
 //! The formats are in the `abilitykit` crate, whose `encode` takes any `Serialize`. It gets hold of a
 //! world's trial because that is what a [`WorldSave`](super::WorldSave) serializes as its first field.
 
-#![allow(unsafe_code, reason = "it recognises its own type among a serializer's arguments")]
-
 use alloc::collections::VecDeque;
 use alloc::rc::Rc;
 use alloc::string::String;
-use core::any::TypeId;
 use core::cell::RefCell;
 
 use serde::{Deserializer, Serialize, Serializer};
 
+use super::cast::as_trial;
 use super::error::ensure;
 use super::v1::VERSION;
 use super::{LoadError, LoadMode, Loading, fingerprint};
@@ -42,12 +40,7 @@ impl TrialLoad {
     /// Asks for a trial, if `field` is the first field of a world's save.
     #[inline]
     pub fn begin<T: ?Sized>(field: &T) -> Option<Self> {
-        if typeid::of::<T>() != TypeId::of::<Self>() {
-            return None;
-        }
-        // SAFETY: `typeid` compares types apart from their lifetimes, and `Self` has none, so `T` is
-        // `Self`.
-        let trial = unsafe { &*core::ptr::from_ref(field).cast::<Self>() };
+        let trial = as_trial(field)?;
         trial.0.written.replace(Some(VecDeque::new()));
         Some(trial.clone())
     }
