@@ -116,6 +116,7 @@ fn wasm() -> Result<Outcome> {
     }
     let packages = NO_STD_CRATES.iter().flat_map(|name| ["--package", name]);
     wasm::cargo("check --no-default-features").args(packages).run()?;
+    wasm::cargo("check --package abilitykit-lab").run()?;
     Ok(Outcome::Passed)
 }
 

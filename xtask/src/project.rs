@@ -98,7 +98,8 @@ pub(crate) const LAYERS: &[(&str, &[&str])] = &[
             "gameplay-effects",
         ],
     ),
-    ("abilitykit-cli", &["abilitykit"]),
+    ("abilitykit-lab", &["abilitykit"]),
+    ("abilitykit-cli", &["abilitykit", "abilitykit-lab"]),
 ];
 
 /// The crates below the facade, which need only `core` and `alloc`.

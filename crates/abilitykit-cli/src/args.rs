@@ -59,7 +59,7 @@ Examples:
     #[command(after_help = "\
 Examples:
   abilitykit sim duel.ron
-  abilitykit sim duel.ron --actor hero --format csv > hero.csv
+  abilitykit sim duel.ron --actor hero --format csv --bom > hero.csv
   abilitykit sim duel.ron --attribute health --attribute move_speed --plot duel.svg")]
     Sim(Sim),
 }
@@ -101,6 +101,9 @@ pub(crate) struct Sim {
     /// How to print the timeline
     #[arg(long, value_enum, default_value_t)]
     pub(crate) format: Format,
+    /// Start CSV with a byte-order mark, so that Excel shows names in any script intact
+    #[arg(long)]
+    pub(crate) bom: bool,
     /// Also draw attributes and effects over time, as SVG; `-` prints it in the timeline's place
     #[arg(long, value_name = "FILE")]
     pub(crate) plot: Option<PathBuf>,

@@ -2,6 +2,8 @@
 
 use std::io::Write;
 
+use abilitykit_lab::Moment;
+
 use crate::args::Explain;
 use crate::style::HEADING;
 use crate::text::{printable, seconds};
@@ -11,14 +13,12 @@ pub(crate) fn run(args: &Explain, out: &mut dyn Write) -> Result<(), Failure> {
     let scenario = input::open(&args.scenario).scenario()?;
     let actor = scenario.actor(&args.actor)?;
     let stat = scenario.rules().stats().stat(&args.attribute)?;
-    let mut playback = scenario.play(args.at);
-    while playback.step()? {}
+    let moment = Moment::at(&scenario, args.at)?;
 
-    let (name, now) = (&args.actor, seconds(playback.effects().now()));
-    let stats = playback.stats(actor).ok_or_else(|| {
+    let (name, now) = (&args.actor, seconds(moment.time()));
+    let breakdown = moment.breakdown(actor, stat).ok_or_else(|| {
         Failure::Usage(format!("`{name}` is despawned by {now} s; give an earlier time with --at"))
     })?;
     writeln!(out, "{HEADING}{} at {now} s{HEADING:#}", printable(name))?;
-    let breakdown = stats.explain(stat)?.to_string();
     Ok(breakdown.lines().try_for_each(|line| writeln!(out, "{}", printable(line)))?)
 }

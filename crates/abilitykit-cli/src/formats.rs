@@ -2,13 +2,14 @@
 
 use std::io::{self, Write};
 
+use abilitykit_lab::{Row, Value};
 use clap::ValueEnum;
 use serde_json::json;
 use unicode_width::UnicodeWidthStr;
 
+use crate::Failure;
 use crate::style::HEADING;
-use crate::text::{count, is_unprintable, number, printable, seconds};
-use crate::timeline::{Row, Value};
+use crate::text::{is_unprintable, printable, seconds};
 
 /// A longer name pushes its own row to the right, and leaves the other rows alone.
 const WIDEST: usize = 40;
@@ -25,6 +26,18 @@ pub(crate) enum Format {
 }
 
 impl Format {
+    pub(crate) fn check(self, bom: bool) -> Result<(), Failure> {
+        if bom && !matches!(self, Self::Csv) {
+            return Err(Failure::Usage("--bom is for spreadsheets; add --format csv".into()));
+        }
+        Ok(())
+    }
+
+    /// Without a byte-order mark, Excel reads CSV in the system's legacy code page.
+    pub(crate) fn mark(self, bom: bool, out: &mut dyn Write) -> io::Result<()> {
+        if bom { write!(out, "\u{FEFF}") } else { Ok(()) }
+    }
+
     pub(crate) fn write(self, rows: &[Row<'_>], out: &mut dyn Write) -> io::Result<()> {
         match self {
             Self::Table => table(rows, out),
@@ -39,7 +52,7 @@ fn table(rows: &[Row<'_>], out: &mut dyn Write) -> io::Result<()> {
     let cells = |row: &Row<'_>| {
         let [actor, name] =
             [row.actor, row.attribute.or(row.effect).unwrap_or_default()].map(printable);
-        [seconds(row.time), actor, row.event.into(), name, printable(&details(row))]
+        [seconds(row.time), actor, row.event.into(), name, printable(&row.details())]
     };
     let mut widths = heading.each_ref().map(|cell| cell.width());
     for row in rows {
@@ -55,31 +68,6 @@ fn table(rows: &[Row<'_>], out: &mut dyn Write) -> io::Result<()> {
     };
     writeln!(out, "{HEADING}{}{HEADING:#}", line(heading))?;
     rows.iter().try_for_each(|row| writeln!(out, "{}", line(cells(row))))
-}
-
-fn details(row: &Row<'_>) -> String {
-    let show = |value| match value {
-        Value::Number(value) => number(value),
-        Value::Flag(flag) => flag.to_string(),
-        Value::Variant(name) => name.into(),
-    };
-    let values: Vec<_> = [row.previous, row.value].into_iter().flatten().map(show).collect();
-    let is_news = !matches!(
-        row.event,
-        "ticked" | "ended" | "unstacked" | "suspended" | "resumed" | "changed"
-    );
-    let parts = [
-        Some(values.join(" -> ")).filter(|values| !values.is_empty()),
-        row.attribute.and(row.effect).map(|effect| format!("due to {effect}")),
-        row.source
-            .filter(|&source| is_news && source != row.actor)
-            .map(|source| format!("by {source}")),
-        row.stacks
-            .filter(|&stacks| stacks != 1 || row.event != "ticked")
-            .map(|stacks| count(stacks.into(), "stack")),
-        row.reason.clone(),
-    ];
-    parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
 }
 
 fn csv(rows: &[Row<'_>], out: &mut dyn Write) -> io::Result<()> {

@@ -7,19 +7,16 @@ mod check;
 mod explain;
 mod formats;
 mod input;
-mod plot;
 mod sim;
 mod style;
 mod test;
-mod text;
-mod timeline;
-mod traces;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
 
 use abilitykit::effects::Diagnostics;
 use abilitykit::stats::UnknownName;
+use abilitykit_lab::text;
 use clap::{ColorChoice, Parser};
 
 use crate::args::{Cli, Command};

@@ -54,3 +54,12 @@ fn a_step_that_cannot_run_is_a_failure_at_its_line() {
         "{run}"
     );
 }
+
+#[test]
+fn csv_for_a_spreadsheet_is_the_same_after_a_byte_order_mark() {
+    let named = AMBUSH.replace("hero", "勇者");
+    let plain = pipe(&named, "sim - --format csv").ok();
+    assert!(plain.starts_with("time,") && plain.contains("勇者"));
+    assert_eq!(pipe(&named, "sim - --format csv --bom").ok(), format!("\u{FEFF}{plain}"));
+    assert_eq!(pipe(&named, "sim - --format json --bom").status, 2);
+}

@@ -51,5 +51,7 @@ fn scenarios_in_a_linked_folder_run_once() {
     for (link, to) in [("more", "../shared"), ("round", "."), (".#a.ron", "nowhere")] {
         std::os::unix::fs::symlink(to, folder.path().join("tests").join(link)).unwrap();
     }
-    assert!(run(&folder, "test tests").ok().ends_with("2 passed, 0 failed\n"));
+    let run = run(&folder, "test tests");
+    assert!(run.status == 0 && run.out.ends_with("2 passed, 0 failed\n"), "{run}");
+    assert_eq!(run.err.matches("checks nothing").count(), run.err.lines().count(), "{run}");
 }

@@ -2,15 +2,20 @@
 
 mod scale;
 mod svg;
+mod traces;
 
+use std::collections::HashMap;
 use std::fmt::{self, Display, Formatter};
 
+use abilitykit::stats::{StatId, StatKind};
 use scale::{levels, round_step};
 use svg::{escaped, fitted, line, steps, text};
+pub(crate) use traces::Traces;
+use traces::{Bar, Lane, Mark};
 use unicode_width::UnicodeWidthStr;
 
+use crate::Timeline;
 use crate::text::number;
-use crate::traces::{Bar, Lane, Mark};
 
 const WIDTH: f64 = 880.0;
 const LEFT: f64 = 136.0;
@@ -29,29 +34,63 @@ const GRID: &str = "#e4e8ec";
 /// A colour for each actor in turn, which people with any common colour blindness can tell apart.
 const COLOURS: [&str; 6] = ["#0072b2", "#d55e00", "#008a66", "#a8478a", "#946c00", "#4d4d4d"];
 
-pub(crate) struct Plot<'a> {
-    pub(crate) title: &'a str,
+impl Timeline<'_> {
+    /// Draws the stats over time as SVG, with the effects as bars beneath.
+    pub fn plot(&self, title: &str) -> String {
+        let Self { scenario, actors, traces, .. } = self;
+        let (rules, start) = (scenario.rules().stats(), scenario.play(None));
+        let names: Vec<_> = scenario.actors().collect();
+        let despawns = self.rows().iter().filter(|row| row.event == "despawned");
+        let gone: HashMap<_, _> = despawns.map(|row| (row.actor, row.time.as_secs_f64())).collect();
+        let series = |actor: usize, stat: StatId| {
+            let first = start.stats(actor).map(|stats| (0.0, stats[stat]));
+            let changes = traces.changes.get(&(actor, stat)).into_iter().flatten().copied();
+            let points = first.into_iter().chain(changes).collect();
+            Series { actor, points, end: gone.get(names[actor]).copied() }
+        };
+        let panel = |&stat: &StatId| Panel {
+            title: rules.stat_name(stat).unwrap_or_default(),
+            words: match rules.kind(stat) {
+                Ok(StatKind::Flag) => vec!["false", "true"],
+                _ => rules.variants(stat).into_iter().flatten().collect(),
+            },
+            lines: actors.iter().map(|&actor| series(actor, stat)).collect(),
+        };
+        let lanes_of = |&actor: &usize| traces.lanes.iter().filter(move |lane| lane.actor == actor);
+        let plot = Plot {
+            title,
+            end: self.end().as_secs_f64(),
+            actors: &names,
+            panels: self.stats().iter().map(panel).collect(),
+            lanes: actors.iter().flat_map(lanes_of).collect(),
+        };
+        plot.to_string()
+    }
+}
+
+struct Plot<'a> {
+    title: &'a str,
     /// The length of the time axis, in seconds.
-    pub(crate) end: f64,
-    pub(crate) actors: &'a [&'a str],
-    pub(crate) panels: Vec<Panel<'a>>,
-    pub(crate) lanes: Vec<&'a Lane>,
+    end: f64,
+    actors: &'a [&'a str],
+    panels: Vec<Panel<'a>>,
+    lanes: Vec<&'a Lane>,
 }
 
 /// One stat, with a line for each actor.
-pub(crate) struct Panel<'a> {
-    pub(crate) title: &'a str,
+struct Panel<'a> {
+    title: &'a str,
     /// What a flag or an enum calls its values 0, 1 and so on.
-    pub(crate) words: Vec<&'a str>,
-    pub(crate) lines: Vec<Series>,
+    words: Vec<&'a str>,
+    lines: Vec<Series>,
 }
 
-pub(crate) struct Series {
-    pub(crate) actor: usize,
+struct Series {
+    actor: usize,
     /// Times, and the values that hold from them on.
-    pub(crate) points: Vec<(f64, f64)>,
+    points: Vec<(f64, f64)>,
     /// When the actor is despawned.
-    pub(crate) end: Option<f64>,
+    end: Option<f64>,
 }
 
 impl Display for Plot<'_> {

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use abilitykit::effects::{EffectId, Event, EventKind, Playback};
 use abilitykit::stats::StatId;
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Traces {
     /// The times and values of each actor's changes.
     pub(crate) changes: HashMap<(usize, StatId), Vec<(f64, f64)>>,
@@ -15,6 +15,7 @@ pub(crate) struct Traces {
 }
 
 /// One effect on one actor.
+#[derive(Debug)]
 pub(crate) struct Lane {
     pub(crate) actor: usize,
     pub(crate) effect: String,
@@ -23,6 +24,7 @@ pub(crate) struct Lane {
 }
 
 /// A time in which an effect's state holds.
+#[derive(Debug)]
 pub(crate) struct Bar {
     pub(crate) start: f64,
     /// None if it outlasts the scenario.
@@ -32,7 +34,7 @@ pub(crate) struct Bar {
     pub(crate) suspended: bool,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Mark {
     Applied,
     Tick,

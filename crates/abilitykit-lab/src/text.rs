@@ -3,13 +3,13 @@
 use std::time::Duration;
 
 /// Whether `c` would drive a terminal, reorder a line, or not be allowed in XML.
-pub(crate) fn is_unprintable(c: char) -> bool {
+pub fn is_unprintable(c: char) -> bool {
     c.is_control()
         || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{FFFE}' | '\u{FFFF}')
 }
 
 /// `text` with its unprintable characters escaped.
-pub(crate) fn printable(text: &str) -> String {
+pub fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for c in text.chars() {
         if is_unprintable(c) {
@@ -22,7 +22,7 @@ pub(crate) fn printable(text: &str) -> String {
 }
 
 /// A value to twelve significant digits, which hides the noise of binary fractions.
-pub(crate) fn number(value: f64) -> String {
+pub fn number(value: f64) -> String {
     let rounded: f64 = format!("{value:.11e}").parse().unwrap_or(value);
     if rounded == 0.0 || (1e-6..1e15).contains(&rounded.abs()) {
         // Adding zero turns -0 into 0.
@@ -33,12 +33,12 @@ pub(crate) fn number(value: f64) -> String {
 }
 
 /// Seconds, exactly, without trailing zeros.
-pub(crate) fn seconds(time: Duration) -> String {
+pub fn seconds(time: Duration) -> String {
     let exact = format!("{}.{:09}", time.as_secs(), time.subsec_nanos());
     exact.trim_end_matches('0').trim_end_matches('.').into()
 }
 
 /// "1 error", "2 errors".
-pub(crate) fn count(count: usize, noun: &str) -> String {
+pub fn count(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
