@@ -102,12 +102,10 @@ macro_rules! bundle {
         impl<$($T: Component),*> Flatten for ($($T,)*) {
             type Flat = Self;
 
-            #[inline]
             fn into_flat(self) -> Self {
                 self
             }
 
-            #[inline]
             fn from_flat(flat: Self) -> Self {
                 flat
             }
@@ -259,12 +257,10 @@ pub struct Part<T, const IS_BUNDLE: bool>(pub T);
 impl<T: Component> Flatten for Part<T, false> {
     type Flat = (T,);
 
-    #[inline]
     fn into_flat(self) -> (T,) {
         (self.0,)
     }
 
-    #[inline]
     fn from_flat((component,): (T,)) -> Self {
         Self(component)
     }

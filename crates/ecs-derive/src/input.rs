@@ -116,6 +116,8 @@ mod tests {
         for derive in [query::expand, param::expand] {
             assert_eq!(refusal(derive, "struct A<'a, 'b>;"), "only one lifetime is allowed");
         }
+        let owned = refusal(query::expand, "struct A<'a>(&'a B, C);");
+        assert_eq!(owned, "expected `Entity` or a borrow, such as `&'a T`");
         let unknown = refusal(query::expand, "#[ecs(mut)] struct A;");
         assert_eq!(unknown, "expected `crate = path` or `mutable`");
         let unknown = refusal(bundle::expand, "struct A(#[ecs(nested)] B);");

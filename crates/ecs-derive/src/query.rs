@@ -2,12 +2,17 @@
 
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
-use syn::{Fields, Lifetime, Result, parse_quote};
+use syn::{Error, Fields, Lifetime, Result, parse_quote};
 
 use crate::input::{Input, has_word, tuple};
 
 pub(crate) fn expand(input: Input) -> Result<TokenStream> {
     let lifetime = input.lifetime()?.unwrap_or_else(|| parse_quote!('__field));
+    // The compiler would refuse a forgotten `&` too, but once for each method.
+    let borrows = |ty| has_word(ty, &|word| *word == lifetime.ident || word == "Entity");
+    if let Some(ty) = input.fields.iter().map(|field| &field.ty).find(|&ty| !borrows(ty)) {
+        return Err(Error::new_spanned(ty, "expected `Entity` or a borrow, such as `&'a T`"));
+    }
     let writes = |field: &syn::Field| has_word(&field.ty, &|word| word == "mut" || word == "Mut");
     if !input.mutable && !input.fields.iter().any(writes) {
         return Ok(implement(&input, &input, &lifetime));

@@ -14,7 +14,7 @@ pub use prefab::Prefab;
 use crate::bundle::Named;
 use crate::{Commands, Entity, EntityError, World};
 
-/// Components that are chosen at run time: an [`EntityBuilder`], a [`Prefab`] or a `&Prefab`.
+/// Components that are chosen at run time: an [`EntityBuilder`], or a [`Prefab`] by value or reference.
 ///
 /// Its parts are inserted in the order in which they were added. So a later one replaces an earlier
 /// one of its type, or of its [exclusive](World::exclusive) set.
@@ -36,7 +36,7 @@ impl World {
     /// left behind.
     pub fn spawn_from(&mut self, blueprint: impl Blueprint) -> Result<Entity, EntityError> {
         let index = self.allocator.take_one(self.kinds.of_sorted(blueprint.types()));
-        self.spawn_reserved_from(index, blueprint)
+        self.spawn_filled(index, |world, entity| blueprint.insert_into(world, entity))
     }
 
     /// Adds the parts of an [`EntityBuilder`] or a [`Prefab`] to an entity.
@@ -52,15 +52,15 @@ impl World {
         blueprint.insert_into(self, entity)
     }
 
-    fn spawn_reserved_from(
+    /// Brings a reserved slot to life and fills it. If that fails, the entity is despawned.
+    fn spawn_filled(
         &mut self,
         index: usize,
-        blueprint: impl Blueprint,
+        fill: impl FnOnce(&mut Self, Entity) -> Result<(), EntityError>,
     ) -> Result<Entity, EntityError> {
         self.spawn_reserved(index, ())?;
         let entity = self.storage.slots.entity(index);
-        let filled = blueprint.insert_into(self, entity);
-        filled.map(|()| entity).inspect_err(|_| drop(self.despawn(entity)))
+        fill(self, entity).map(|()| entity).inspect_err(|_| _ = self.despawn(entity))
     }
 }
 
@@ -69,7 +69,11 @@ impl Commands<'_> {
     /// this allocates nothing.
     pub fn spawn_from(&mut self, blueprint: impl Blueprint + Send + 'static) -> Entity {
         let index = self.allocator.take_one(self.kinds.of_sorted(blueprint.types()));
-        self.try_run(move |world| world.spawn_reserved_from(index, blueprint).map(drop));
+        self.try_run(move |world| {
+            world
+                .spawn_filled(index, |world, entity| blueprint.insert_into(world, entity))
+                .map(drop)
+        });
         self.slots.entity(index)
     }
 }

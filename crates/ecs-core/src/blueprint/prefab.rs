@@ -2,7 +2,9 @@ use alloc::sync::Arc;
 use alloc::vec;
 use alloc::vec::Vec;
 use core::any::{TypeId, type_name};
+use core::borrow::Borrow;
 use core::fmt;
+use core::iter::once;
 
 use super::{Blueprint, Sealed, add_type};
 use crate::bundle::Named;
@@ -91,52 +93,26 @@ impl Node {
     }
 }
 
-impl Blueprint for &Prefab {}
+impl<P: Borrow<Prefab>> Blueprint for P {}
 
-impl Sealed for &Prefab {
+impl<P: Borrow<Prefab>> Sealed for P {
     fn types(&self) -> &[Named] {
-        &self.nodes[0].types
+        &self.borrow().nodes[0].types
     }
 
     fn insert_into(self, world: &mut World, root: Entity) -> Result<(), EntityError> {
-        self.nodes[0].fill(world, root)?;
-        let mut last = root;
-        for [above, node] in self.nodes.array_windows() {
-            let mut path = [last].into_iter().chain(world.hierarchy().ancestors(last));
-            let parent = path.nth(above.depth + 1 - node.depth).unwrap_or(root);
-            drop(path);
+        let (nodes, mut last) = (&self.borrow().nodes, root);
+        nodes[0].fill(world, root)?;
+        for [before, node] in nodes.array_windows() {
+            let up = before.depth + 1 - node.depth;
+            let parent = once(last).chain(world.hierarchy().ancestors(last)).nth(up);
             let index = world.allocator.take_one(world.kinds.of_sorted(&node.types));
-            last = world.spawn_reserved_from(index, Child(node, parent))?;
+            last = world.spawn_filled(index, |world, child| {
+                node.fill(world, child)?;
+                world.insert_one(child, Parent::new(parent.unwrap_or(root)))
+            })?;
         }
         Ok(())
-    }
-}
-
-/// A descendant on its way into a world, with its parent there.
-struct Child<'a>(&'a Node, Entity);
-
-impl Blueprint for Child<'_> {}
-
-impl Sealed for Child<'_> {
-    fn types(&self) -> &[Named] {
-        &self.0.types
-    }
-
-    fn insert_into(self, world: &mut World, entity: Entity) -> Result<(), EntityError> {
-        self.0.fill(world, entity)?;
-        world.insert_one(entity, Parent::new(self.1))
-    }
-}
-
-impl Blueprint for Prefab {}
-
-impl Sealed for Prefab {
-    fn types(&self) -> &[Named] {
-        &self.nodes[0].types
-    }
-
-    fn insert_into(self, world: &mut World, root: Entity) -> Result<(), EntityError> {
-        (&self).insert_into(world, root)
     }
 }
 

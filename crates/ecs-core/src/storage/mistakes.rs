@@ -1,6 +1,7 @@
 //! Two mistakes that compile because any type is a component, and that show in the names of types.
 
 use alloc::format;
+use alloc::string::String;
 use core::any::type_name;
 
 use super::Storage;
@@ -12,7 +13,10 @@ impl Storage {
     #[inline]
     pub(crate) fn missing<T>(&self, entity: Entity) -> EntityError {
         let inside = if self.has_tuples { self.tuple_with(entity, type_name::<T>()) } else { None };
-        inside.unwrap_or_else(|| EntityError::missing::<T>(entity))
+        EntityError::Missing {
+            entity,
+            component: inside.map_or(type_name::<T>().into(), Into::into),
+        }
     }
 
     /// Refuses a filter on `T` where that is `&U`, or a tuple with a `&U`, and `U` was meant.
@@ -43,10 +47,10 @@ impl Storage {
     }
 
     #[cold]
-    fn tuple_with(&self, entity: Entity, wanted: &str) -> Option<EntityError> {
+    fn tuple_with(&self, entity: Entity, wanted: &str) -> Option<String> {
         let mut names = self.components(entity.slot()).map(|id| &*self.column(id).name);
         let tuple = names.find(|it| it.starts_with('(') && mentions(it, &["(", ", "], wanted))?;
-        Some(EntityError::Missing { entity, component: format!("{wanted} in {tuple}").into() })
+        Some(format!("{wanted} in {tuple}"))
     }
 }
 

@@ -97,7 +97,7 @@ fn a_variant_of_a_prefab_overrides_it_and_leaves_it_alone() {
     assert_eq!(outline(&world, chief), "chief(arm(axe(gem)) crown)");
     assert!(world.has::<u8>(orc) && world.has::<u16>(chief) && !world.has::<u8>(chief));
 
-    world.insert_from(orc, named("guard").add_child(&named("helm")).clone()).unwrap();
+    world.insert_from(orc, named("guard").add_child(&named("helm"))).unwrap();
     assert_eq!(outline(&world, orc), "guard(arm(axe(gem)) helm)");
 }
 

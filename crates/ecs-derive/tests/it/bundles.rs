@@ -46,7 +46,7 @@ fn a_derived_bundle_works_in_every_call() {
     assert!(!world.has::<Speed>(all[0]) && world.has::<Stunned>(all[0]));
     assert_eq!(world.remove(deferred), Ok(orc(2)));
 
-    let stamped = world.spawn_from(&*Prefab::new().add_bundle(orc(3))).unwrap();
+    let stamped = world.spawn_from(Prefab::new().add_bundle(orc(3))).unwrap();
     assert_eq!(world.remove(stamped), Ok(orc(3)));
 }
 

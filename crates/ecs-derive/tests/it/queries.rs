@@ -6,7 +6,7 @@ use crate::{Health, Speed, Stunned};
 
 #[derive(QueryData, Debug, PartialEq)]
 struct Sight<'a> {
-    id: Id,
+    id: Entity,
     speed: &'a Speed,
     stunned: Option<&'a Stunned>,
 }
@@ -41,9 +41,10 @@ fn crowd() -> (World, Vec<Entity>) {
 fn a_struct_that_only_reads_is_yielded_by_every_method() {
     let (mut world, all) = crowd();
     world.spawn((Health(1),));
-    let third = Sight { id: Id(all[3]), speed: &Speed(3), stunned: Some(&Stunned) };
+    let third = Sight { id: all[3], speed: &Speed(3), stunned: Some(&Stunned) };
     assert_eq!(world.iter::<Sight>().nth(3).as_ref(), Some(&third));
     assert_eq!(world.query_one::<Sight>(all[3]).as_ref(), Ok(&third));
+    assert_eq!(world.iter::<Id>().nth(3), Some(Id(all[3])));
     let sights = world.query::<Sight>();
     assert_eq!((sights.len(), sights.get(all[3])), (300, Ok(third)));
 }
@@ -72,7 +73,7 @@ fn only_what_is_written_through_a_guard_counts_as_changed() {
         else {
             panic!("it is a patient");
         };
-        assert_eq!((health, sight.id.0), (&Health(6), entity));
+        assert_eq!((health, sight.id), (&Health(6), entity));
 
         world.query::<Plain<Health>>().for_each(|plain| assert!(plain.0.0 < 300));
         assert_eq!(changed.params(&mut world).unwrap().len(), 300);

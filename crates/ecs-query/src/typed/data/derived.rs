@@ -54,17 +54,18 @@ ecs_core::__all_tuples!(field);
 /// The tuple that a derived struct stands for.
 pub type Base<T> = <T as Field<'static>>::Data;
 
-/// Compiles only if `S` is the form of `D` that only reads.
+/// Type equality, with a message for the one way in which a derive can miss it.
 #[diagnostic::on_unimplemented(
     message = "a struct that derives `QueryData` writes through a nested struct or an alias",
     note = "add `#[ecs(mutable)]` to it"
 )]
-pub trait SharedAs<S> {}
+pub trait Same<T> {}
 
-impl<D: QueryData> SharedAs<D::Shared> for D {}
+#[diagnostic::do_not_recommend]
+impl<T> Same<T> for T {}
 
 /// Holds a derived struct's twin to the columns of the struct itself.
-pub const fn assert_shared<D: SharedAs<S>, S>() {}
+pub const fn assert_shared<D: QueryData<Shared: Same<S>>, S>() {}
 
 /// Implements `QueryData` for a struct that is a [`Field`].
 ///
