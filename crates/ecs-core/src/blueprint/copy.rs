@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 use core::any::{TypeId, type_name};
 
 use super::prefab::Node;
-use super::{Prefab, add_type};
+use super::{Prefab, Sealed, add_type};
 use crate::type_map::TypeMap;
 use crate::{Component, ComponentId, Entity, EntityError, EntityTag, FieldId, Name, Parent, World};
 
@@ -35,7 +35,8 @@ impl World {
 
     /// Spawns a copy of an entity and its descendants, as the last child of the same parent.
     ///
-    /// A handle inside a component is copied as it is, and so still names the same entity.
+    /// A handle inside a component is copied as it is, and so still names the same entity. The copy
+    /// of a [local](Self::spawn_local) entity is local.
     ///
     /// ```
     /// # let mut world = ecs_core::World::new();
@@ -57,10 +58,12 @@ impl World {
         if let Some(parent) = self.hierarchy().parent(entity) {
             prefab.add(Parent::new(parent));
         }
-        self.spawn_from(prefab)
+        let index = self.reserve(prefab.types(), self.is_local(entity));
+        self.spawn_filled(index, |world, copy| prefab.insert_into(world, copy))
     }
 
-    /// A prefab of an entity and its descendants as they are now, for this world or another.
+    /// A prefab of an entity and its descendants as they are now, for this world or another. That of a
+    /// shared entity leaves out [local](Self::spawn_local) descendants, which other peers lack.
     ///
     /// # Errors
     /// If the entity is dead, or one of them has a component that was not
@@ -68,7 +71,8 @@ impl World {
     pub fn prefab(&self, entity: Entity) -> Result<Prefab, EntityError> {
         self.check_alive(entity)?;
         let (mut nodes, mut path) = (alloc::vec![self.node(entity)?], alloc::vec![entity]);
-        for next in self.hierarchy().descendants(entity) {
+        let alike = |&next: &Entity| self.is_local(next) == self.is_local(entity);
+        for next in self.hierarchy().descendants(entity).filter(alike) {
             let parent = self.hierarchy().parent(next);
             while path.pop_if(|last| Some(*last) != parent).is_some() {}
             nodes.push(self.node(next)?.below(path.len()));

@@ -35,11 +35,12 @@ impl World {
     /// If [`insert`](Self::insert) refuses a part, such as a link to a dead parent. No entity is
     /// left behind.
     pub fn spawn_from(&mut self, blueprint: impl Blueprint) -> Result<Entity, EntityError> {
-        let index = self.allocator.take_one(self.kinds.of_sorted(blueprint.types()));
+        let index = self.reserve(blueprint.types(), false);
         self.spawn_filled(index, |world, entity| blueprint.insert_into(world, entity))
     }
 
-    /// Adds the parts of an [`EntityBuilder`] or a [`Prefab`] to an entity.
+    /// Adds the parts of an [`EntityBuilder`] or a [`Prefab`] to an entity. If that is
+    /// [local](Self::spawn_local), so are the prefab's children.
     ///
     /// # Errors
     /// If the entity is dead, or [`insert`](Self::insert) refuses a part. The earlier parts stay.
@@ -50,6 +51,11 @@ impl World {
     ) -> Result<(), EntityError> {
         self.check_alive(entity)?;
         blueprint.insert_into(self, entity)
+    }
+
+    fn reserve(&mut self, types: &[Named], local: bool) -> usize {
+        let (kind, Self { allocator, storage, .. }) = (self.kinds.of_sorted(types), self);
+        if local { allocator.take_local(kind, &storage.slots) } else { allocator.take_one(kind) }
     }
 
     /// Brings a reserved slot to life and fills it. If that fails, the entity is despawned.

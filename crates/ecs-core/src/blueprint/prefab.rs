@@ -106,7 +106,7 @@ impl<P: Borrow<Prefab>> Sealed for P {
         for [before, node] in nodes.array_windows() {
             let up = before.depth + 1 - node.depth;
             let parent = once(last).chain(world.hierarchy().ancestors(last)).nth(up);
-            let index = world.allocator.take_one(world.kinds.of_sorted(&node.types));
+            let index = world.reserve(&node.types, world.is_local(root));
             last = world.spawn_filled(index, |world, child| {
                 node.fill(world, child)?;
                 world.insert_one(child, Parent::new(parent.unwrap_or(root)))

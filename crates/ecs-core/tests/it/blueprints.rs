@@ -153,3 +153,18 @@ fn a_prefab_carries_an_entity_to_another_world() {
     let y = there.field_id(there.defined("body").unwrap(), "y").unwrap();
     assert_eq!((there.field(ball, y), there.get(ball)), (Ok(2.5), Ok(&String::from("ball"))));
 }
+
+#[test]
+fn copies_do_not_turn_local_entities_into_shared_ones() {
+    let mut world = World::new();
+    world.set_local_start(4096);
+    let orc = world.spawn_from(named("orc").add_child(&named("axe"))).unwrap();
+    let glow = world.spawn_local((Parent::new(orc),));
+    world.insert_from(glow, named("glow").add_child(&named("spark"))).unwrap();
+
+    world.clone_entity(glow).unwrap();
+    let twin = world.clone_entity(orc).unwrap();
+    assert_eq!(outline(&world, orc), "orc(axe glow(spark) glow(spark))");
+    assert_eq!(outline(&world, twin), "orc(axe)");
+    assert_eq!(world.entities().filter(|&entity| !world.is_local(entity)).count(), 4);
+}
