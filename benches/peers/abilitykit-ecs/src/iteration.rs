@@ -4,9 +4,9 @@ use ecs_core::{Entity, Mut, World};
 use ecs_query::{Changed, Prepared, Query, WorldQueries};
 use seq_macro::seq;
 use workloads::ecs::*;
-use workloads::{Trial, pick, total, trial};
+use workloads::{Trial, pick, total};
 
-use crate::{healths, movers, positions};
+use crate::{frames, healths, movers, positions};
 
 pub(crate) fn move_slices(world: &mut World, advance: impl Fn(&mut [Position], &[Velocity])) {
     world
@@ -24,7 +24,7 @@ pub(crate) fn dense_each(holes: bool) -> Box<dyn Trial> {
             .query::<(&mut Position, &Velocity)>()
             .for_each(|(mut position, velocity)| position.advance(velocity, DT));
     };
-    trial(world, step, positions)
+    frames(world, step, positions)
 }
 
 pub(crate) fn many_kinds(heal: fn(&mut World)) -> Box<dyn Trial> {
@@ -32,7 +32,7 @@ pub(crate) fn many_kinds(heal: fn(&mut World)) -> Box<dyn Trial> {
     seq!(N in 0..26 {
         world.spawn_batch((0..PER_KIND).map(|index| (Health(index as u32), Kind::<N>(0.0))));
     });
-    trial(world, move |world, _| heal(world), healths)
+    frames(world, move |world, _| heal(world), healths)
 }
 
 pub(crate) fn heal_slices(world: &mut World) {
@@ -98,7 +98,7 @@ pub(crate) fn random_get() -> Box<dyn Trial> {
         let positions = world.query::<&Position>();
         total(entities.iter().map(|&entity| positions.get(entity).unwrap().bits()))
     };
-    trial(world, step, positions)
+    frames(world, step, positions)
 }
 
 fn orbit((mut position, velocity): (Mut<'_, Position>, &Velocity)) {
@@ -106,7 +106,7 @@ fn orbit((mut position, velocity): (Mut<'_, Position>, &Velocity)) {
 }
 
 pub(crate) fn serial() -> Box<dyn Trial> {
-    trial(
+    frames(
         movers(ENTITIES).0,
         |world, _| world.query::<(&mut Position, &Velocity)>().for_each(orbit),
         positions,
@@ -118,5 +118,5 @@ pub(crate) fn parallel() -> Box<dyn Trial> {
     let step = move |world: &mut World, _| {
         pool.install(|| world.query::<(&mut Position, &Velocity)>().par_for_each(orbit))
     };
-    trial(movers(ENTITIES).0, step, positions)
+    frames(movers(ENTITIES).0, step, positions)
 }

@@ -1,4 +1,4 @@
-//! abilitykit's ECS, through its public API. Change tracking is always on.
+//! abilitykit's ECS, through its public API. Change tracking is always on, and every step ends a tick.
 
 mod iteration;
 mod rollback;
@@ -8,7 +8,7 @@ mod systems;
 use ecs_core::{Entity, World};
 use ecs_query::WorldQueries;
 use workloads::ecs::*;
-use workloads::{Idiom, Job, digest, idiom, trial};
+use workloads::{Idiom, Job, Reading, Trial, digest, idiom, trial};
 
 use iteration::*;
 use rollback::*;
@@ -20,11 +20,14 @@ pub fn idioms(job: Job) -> Vec<Idiom> {
     match job {
         Job::DenseSlices { entities } => {
             vec![idiom("for_each_slice", move || {
-                trial(movers(entities).0, |world, _| move_slices(world, advance_all), positions)
+                frames(movers(entities).0, |world, _| move_slices(world, advance_all), positions)
             })]
         }
         Job::DenseFlat => vec![idiom("for_each_slice", || {
-            trial(movers(ENTITIES).0, |world, _| move_slices(world, advance_flat), positions)
+            frames(movers(ENTITIES).0, |world, _| move_slices(world, advance_flat), positions)
+        })],
+        Job::DenseAvx2 => vec![idiom("for_each_slice", || {
+            frames(movers(ENTITIES).0, |world, _| move_slices(world, advance_avx2), positions)
         })],
         Job::DenseEach { holes } => vec![idiom("for_each", move || dense_each(holes))],
         Job::ManyKinds => {
@@ -35,16 +38,18 @@ pub fn idioms(job: Job) -> Vec<Idiom> {
         }
         Job::SubsetStatic { bundled } => vec![
             idiom("for_each_slice", move || {
-                trial(subset(bundled).0, |world, _| boost_slices(world), positions)
+                frames(subset(bundled).0, |world, _| boost_slices(world), positions)
             }),
             idiom("for_each", move || {
-                trial(subset(bundled).0, |world, _| boost_each(world), positions)
+                frames(subset(bundled).0, |world, _| boost_each(world), positions)
             }),
         ],
         Job::SubsetChurn => vec![idiom("for_each", subset_churn)],
         Job::AddRemove => vec![idiom("insert_one", add_remove)],
-        Job::StateMachine { match_list: false } => vec![idiom("function systems", state_functions)],
-        Job::StateMachine { match_list: true } => vec![idiom("System trait", state_match_lists)],
+        Job::StateMachine(Machine::MatchList) => vec![idiom("System trait", state_match_lists)],
+        Job::StateMachine(machine) => {
+            vec![idiom("function systems", move || state_functions(machine))]
+        }
         Job::Changed { count, time_writes } => {
             vec![idiom("Changed", move || changed(count, time_writes))]
         }
@@ -67,6 +72,19 @@ pub fn one_thread(job: Job) -> Vec<Idiom> {
     }
 }
 
+/// A trial in which each step has a tick of its own, as a game's frames do. Writes cost less within one tick.
+fn frames<R: Reading>(
+    world: World,
+    mut step: impl FnMut(&mut World, u32) -> R + 'static,
+    checksum: impl FnMut(&mut World) -> u64 + 'static,
+) -> Box<dyn Trial> {
+    let frame = move |world: &mut World, number| {
+        world.advance_tick();
+        step(world, number)
+    };
+    trial(world, frame, checksum)
+}
+
 fn movers(count: usize) -> (World, Vec<Entity>) {
     let mut world = World::new();
     let entities = world.spawn_batch((0..count).map(mover)).collect();
@@ -76,6 +94,12 @@ fn movers(count: usize) -> (World, Vec<Entity>) {
 fn units() -> (World, Vec<Entity>) {
     let mut world = World::new();
     let entities = world.spawn_batch((0..ENTITIES).map(|index| unit(index, 0))).collect();
+    (world, entities)
+}
+
+fn heavies() -> (World, Vec<Entity>) {
+    let mut world = World::new();
+    let entities = world.spawn_batch((0..ENTITIES).map(heavy)).collect();
     (world, entities)
 }
 

@@ -3,10 +3,10 @@
 use ecs_core::World;
 use ecs_query::WorldQueries;
 use workloads::ecs::*;
-use workloads::{Trial, digest, pick, trial};
+use workloads::{Trial, digest, pick};
 
 use crate::iteration::{boost_each, subset};
-use crate::{healths, positions, units};
+use crate::{frames, healths, heavies, positions, units};
 
 pub(crate) fn subset_churn() -> Box<dyn Trial> {
     let (world, entities) = subset(false);
@@ -20,13 +20,12 @@ pub(crate) fn subset_churn() -> Box<dyn Trial> {
         }
         boost_each(world);
     };
-    trial(world, step, positions)
+    frames(world, step, positions)
 }
 
 pub(crate) fn add_remove() -> Box<dyn Trial> {
-    let mut world = World::new();
-    let entities =
-        pick(&world.spawn_batch((0..ENTITIES).map(heavy)).collect::<Vec<_>>(), &random_order());
+    let (world, entities) = heavies();
+    let entities = pick(&entities, &random_order());
     let step = move |world: &mut World, frame| {
         for &entity in &entities {
             world.insert_one(entity, Mark(frame)).unwrap();
@@ -35,7 +34,7 @@ pub(crate) fn add_remove() -> Box<dyn Trial> {
             world.remove_one::<Mark>(entity).unwrap();
         }
     };
-    trial(world, step, |world| {
+    frames(world, step, |world| {
         let marked = world.query::<(&Position, &Mark)>();
         digest(marked.iter().map(|(position, mark)| position.bits() ^ u64::from(mark.0)))
     })
@@ -48,5 +47,5 @@ pub(crate) fn spawn_despawn(shuffled: bool) -> Box<dyn Trial> {
         entities.clear();
         entities.extend(world.spawn_batch((0..ENTITIES).map(|index| unit(index, wave))));
     };
-    trial(world, step, |world| positions(world) ^ healths(world))
+    frames(world, step, |world| positions(world) ^ healths(world))
 }

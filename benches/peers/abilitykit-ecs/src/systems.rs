@@ -9,7 +9,7 @@ use seq_macro::seq;
 use workloads::ecs::*;
 use workloads::{Trial, digest, each_transition, trial};
 
-use crate::{movers, positions};
+use crate::{heavies, movers, positions};
 
 const FRAME: Duration = Duration::from_millis(16);
 
@@ -19,14 +19,16 @@ fn movement(mut movers: Query<(&mut Position, &Velocity)>) {
     movers.for_each(|(mut position, velocity)| position.advance(velocity, DT));
 }
 
-fn transition<const FROM: usize, const TO: usize>(
+fn transition<const FROM: usize, const TO: usize, const EXCLUSIVE: bool>(
     mut states: Query<(Entity, &State<FROM>)>,
     frame: Res<Frame>,
     mut commands: Commands,
 ) {
     states.for_each(|(entity, state)| {
         if state.0.is_due(frame.0) {
-            commands.remove_one::<State<FROM>>(entity);
+            if !EXCLUSIVE {
+                commands.remove_one::<State<FROM>>(entity);
+            }
             commands.insert_one(entity, State::<TO>(state.0.next()));
         }
     });
@@ -42,8 +44,8 @@ impl<const FROM: usize, const TO: usize> System for Transition<FROM, TO> {
     fn update(&mut self, world: &mut World, _: Dt, matches: Matches<'_>) -> SystemResult {
         let frame = world.resource::<Frame>()?.0;
         for &entity in matches.entities() {
-            if world.get::<State<FROM>>(entity)?.0.is_due(frame) {
-                let State(timer) = world.remove_one::<State<FROM>>(entity)?;
+            let State(timer) = *world.get::<State<FROM>>(entity)?;
+            if timer.is_due(frame) {
                 world.insert_one(entity, State::<TO>(timer.next()))?;
             }
         }
@@ -51,15 +53,19 @@ impl<const FROM: usize, const TO: usize> System for Transition<FROM, TO> {
     }
 }
 
-pub(crate) fn state_functions() -> Box<dyn Trial> {
+pub(crate) fn state_functions(machine: Machine) -> Box<dyn Trial> {
     let mut scheduler = Scheduler::new();
     macro_rules! add {
         ($from:tt, $to:tt) => {
-            scheduler.add(Phase::Update, transition::<$from, $to>).unwrap()
+            match machine {
+                Machine::Plain => scheduler.add(Phase::Update, transition::<$from, $to, false>),
+                _ => scheduler.add(Phase::Update, transition::<$from, $to, true>),
+            }
+            .unwrap()
         };
     }
     each_transition!(add);
-    state_machine(scheduler)
+    state_machine(scheduler, machine)
 }
 
 pub(crate) fn state_match_lists() -> Box<dyn Trial> {
@@ -70,12 +76,16 @@ pub(crate) fn state_match_lists() -> Box<dyn Trial> {
         };
     }
     each_transition!(add);
-    state_machine(scheduler)
+    state_machine(scheduler, Machine::MatchList)
 }
 
-fn state_machine(mut scheduler: Scheduler) -> Box<dyn Trial> {
+fn state_machine(mut scheduler: Scheduler, machine: Machine) -> Box<dyn Trial> {
     scheduler.add(Phase::Update, movement).unwrap();
-    let (mut world, entities) = movers(ENTITIES);
+    let (mut world, entities) =
+        if machine == Machine::Large { heavies() } else { movers(ENTITIES) };
+    if machine != Machine::Plain {
+        seq!(N in 0..16 { world.exclusive::<(#(State<N>,)*)>().unwrap(); });
+    }
     for (index, entity) in entities.into_iter().enumerate() {
         let (state, timer) = Timer::first(index);
         seq!(N in 0..16 {

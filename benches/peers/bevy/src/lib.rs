@@ -8,8 +8,8 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::SingleThreadedExecutor;
 use seq_macro::seq;
 use workloads::ecs::{
-    BOOST, Churn, DT, ENTITIES, IDLE_SYSTEMS, KEEP_MARK, Kind, PER_KIND, State, Timer, a_tenth,
-    despawn_order, in_a_tenth, random_order, write_then_read,
+    BOOST, Churn, DT, ENTITIES, IDLE_SYSTEMS, KEEP_MARK, Kind, Machine, PER_KIND, State, Timer,
+    a_tenth, despawn_order, in_a_tenth, random_order, write_then_read,
 };
 use workloads::{Idiom, Job, Trial, digest, each_transition, idiom, pick, total, trial};
 
@@ -44,6 +44,9 @@ pub fn idioms(job: Job) -> Vec<Idiom> {
         Job::DenseFlat => {
             vec![idiom("contiguous, untracked", || dense_slices(ENTITIES, false, advance_flat))]
         }
+        Job::DenseAvx2 => {
+            vec![idiom("contiguous, untracked", || dense_slices(ENTITIES, false, advance_avx2))]
+        }
         Job::DenseEach { holes } => vec![
             idiom("for_each", move || dense_each::<true>(holes)),
             idiom("for_each, untracked", move || dense_each::<false>(holes)),
@@ -58,8 +61,11 @@ pub fn idioms(job: Job) -> Vec<Idiom> {
         Job::AddRemove => {
             vec![idiom("table", add_remove::<false>), idiom("sparse", add_remove::<true>)]
         }
-        Job::StateMachine { .. } => {
-            vec![idiom("table", state_machine::<false>), idiom("sparse", state_machine::<true>)]
+        Job::StateMachine(machine) => {
+            vec![
+                idiom("table", move || state_machine::<false>(machine)),
+                idiom("sparse", move || state_machine::<true>(machine)),
+            ]
         }
         Job::Changed { count, time_writes } => vec![
             idiom("Changed", move || changed_filter(count, time_writes)),
@@ -79,6 +85,12 @@ pub fn idioms(job: Job) -> Vec<Idiom> {
 fn movers(count: usize) -> (World, Vec<Entity>) {
     let mut world = World::new();
     let entities = world.spawn_batch((0..count).map(mover)).collect();
+    (world, entities)
+}
+
+fn heavies() -> (World, Vec<Entity>) {
+    let mut world = World::new();
+    let entities = world.spawn_batch((0..ENTITIES).map(heavy)).collect();
     (world, entities)
 }
 
@@ -213,9 +225,8 @@ fn subset_churn_sparse() -> Box<dyn Trial> {
 }
 
 fn add_remove<const SPARSE: bool>() -> Box<dyn Trial> {
-    let mut world = World::new();
-    let entities =
-        pick(&world.spawn_batch((0..ENTITIES).map(heavy)).collect::<Vec<_>>(), &random_order());
+    let (world, entities) = heavies();
+    let entities = pick(&entities, &random_order());
     let step = move |world: &mut World, frame| {
         world.insert_batch(
             entities.iter().map(|&entity| (entity, Stored::<_, SPARSE>(Mark(frame)))),
@@ -251,8 +262,9 @@ fn transition<const FROM: usize, const TO: usize, const SPARSE: bool>(
     })
 }
 
-fn state_machine<const SPARSE: bool>() -> Box<dyn Trial> {
-    let (mut world, entities) = movers(ENTITIES);
+fn state_machine<const SPARSE: bool>(machine: Machine) -> Box<dyn Trial> {
+    let (mut world, entities) =
+        if machine == Machine::Large { heavies() } else { movers(ENTITIES) };
     for (index, entity) in entities.into_iter().enumerate() {
         let (state, timer) = Timer::first(index);
         seq!(N in 0..16 {

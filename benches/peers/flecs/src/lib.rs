@@ -10,8 +10,8 @@ use flecs_ecs::core::flecs::DontFragment;
 use flecs_ecs::prelude::*;
 use seq_macro::seq;
 use workloads::ecs::{
-    BOOST, Churn, DT, ENTITIES, IDLE_SYSTEMS, KEEP_MARK, PER_KIND, Timer, a_tenth, despawn_order,
-    in_a_tenth, random_order,
+    BOOST, Churn, DT, ENTITIES, IDLE_SYSTEMS, KEEP_MARK, Machine, PER_KIND, Timer, a_tenth,
+    despawn_order, in_a_tenth, random_order,
 };
 use workloads::{Idiom, Job, Trial, digest, each_transition, idiom, pick, total, trial};
 
@@ -71,6 +71,9 @@ pub fn idioms(job: Job) -> Vec<Idiom> {
         Job::DenseFlat => vec![idiom("run", || {
             querying(movers(ENTITIES).0, |query| move_fields(query, advance_flat), positions)
         })],
+        Job::DenseAvx2 => vec![idiom("run", || {
+            querying(movers(ENTITIES).0, |query| move_fields(query, advance_avx2), positions)
+        })],
         Job::DenseEach { holes } => vec![idiom("each", move || dense_each(holes))],
         Job::ManyKinds => vec![idiom("run", many_kinds)],
         Job::SubsetStatic { bundled } => {
@@ -79,7 +82,7 @@ pub fn idioms(job: Job) -> Vec<Idiom> {
         Job::SubsetChurn => both_storages(subset_churn),
         Job::AddRemove => both_storages(add_remove),
         // With `DontFragment` it takes over ten times as long, which would leave few samples for anyone.
-        Job::StateMachine { .. } => vec![idiom("table", state_machine)],
+        Job::StateMachine(machine) => vec![idiom("table", move || state_machine(machine))],
         Job::SpawnDespawn { shuffled } => {
             vec![idiom("entity_bulk", move || spawn_despawn(shuffled))]
         }
@@ -124,6 +127,13 @@ pub fn digest_of<T: QueryTuple>(world: &World, bits: impl Fn(T::TupleType<'_>) -
     let mut values = Vec::new();
     world.new_query::<T>().each(|row| values.push(bits(row)));
     digest(values)
+}
+
+fn heavies() -> (World, Vec<Entity>) {
+    let world = World::new();
+    let spawn = |(a, b, c, d, e, f)| world.entity().set(a).set(b).set(c).set(d).set(e).set(f).id();
+    let entities = (0..ENTITIES).map(heavy).map(spawn).collect();
+    (world, entities)
 }
 
 fn positions(world: &World) -> u64 {
@@ -232,10 +242,9 @@ fn boost_each(query: &Query<(&mut Position, &Velocity, &Boost)>) {
 }
 
 fn add_remove(sparse: bool) -> Box<dyn Trial> {
-    let world = World::new();
+    let (world, entities) = heavies();
     store::<Mark>(&world, sparse);
-    let spawn = |(a, b, c, d, e, f)| world.entity().set(a).set(b).set(c).set(d).set(e).set(f).id();
-    let entities = pick(&(0..ENTITIES).map(heavy).map(spawn).collect::<Vec<_>>(), &random_order());
+    let entities = pick(&entities, &random_order());
     let step = move |world: &mut World, frame| {
         for &entity in &entities {
             world.entity_from_id(entity).set(Mark(frame));
@@ -268,8 +277,8 @@ fn transition<From: HasState + 'static, To: HasState>(world: &World) -> Transiti
     })
 }
 
-fn state_machine() -> Box<dyn Trial> {
-    let (world, entities) = movers(ENTITIES);
+fn state_machine(machine: Machine) -> Box<dyn Trial> {
+    let (world, entities) = if machine == Machine::Large { heavies() } else { movers(ENTITIES) };
     for (index, entity) in entities.into_iter().enumerate() {
         let (state, timer) = Timer::first(index);
         seq!(N in 0..16 {

@@ -16,6 +16,9 @@ pub fn idioms(job: Job) -> Vec<Idiom> {
         Job::DenseFlat => vec![idiom("columns", || {
             trial(movers(ENTITIES).0, |world, _| move_columns(world, advance_flat), positions)
         })],
+        Job::DenseAvx2 => vec![idiom("columns", || {
+            trial(movers(ENTITIES).0, |world, _| move_columns(world, advance_avx2), positions)
+        })],
         Job::DenseEach { holes } => vec![idiom("for_each", move || dense_each(holes))],
         Job::ManyKinds => vec![
             idiom("columns", || many_kinds(heal_columns)),
@@ -31,7 +34,7 @@ pub fn idioms(job: Job) -> Vec<Idiom> {
         ],
         Job::SubsetChurn => vec![idiom("columns", subset_churn)],
         Job::AddRemove => vec![idiom("insert_one", add_remove)],
-        Job::StateMachine { .. } => vec![idiom("exchange_one", state_machine)],
+        Job::StateMachine(machine) => vec![idiom("exchange_one", move || state_machine(machine))],
         Job::Changed { count, time_writes } => {
             vec![idiom("ChangeTracker", move || changed(count, time_writes))]
         }
@@ -47,6 +50,12 @@ pub fn idioms(job: Job) -> Vec<Idiom> {
 fn movers(count: usize) -> (World, Vec<Entity>) {
     let mut world = World::new();
     let entities = world.spawn_batch((0..count).map(mover)).collect();
+    (world, entities)
+}
+
+fn heavies() -> (World, Vec<Entity>) {
+    let mut world = World::new();
+    let entities = world.spawn_batch((0..ENTITIES).map(heavy)).collect();
     (world, entities)
 }
 
@@ -148,9 +157,8 @@ fn subset_churn() -> Box<dyn Trial> {
 }
 
 fn add_remove() -> Box<dyn Trial> {
-    let mut world = World::new();
-    let entities =
-        pick(&world.spawn_batch((0..ENTITIES).map(heavy)).collect::<Vec<_>>(), &random_order());
+    let (world, entities) = heavies();
+    let entities = pick(&entities, &random_order());
     let step = move |world: &mut World, frame| {
         for &entity in &entities {
             world.insert_one(entity, Mark(frame)).unwrap();
@@ -165,7 +173,7 @@ fn add_remove() -> Box<dyn Trial> {
     })
 }
 
-fn state_machine() -> Box<dyn Trial> {
+fn state_machine(machine: Machine) -> Box<dyn Trial> {
     fn transition<const FROM: usize, const TO: usize>(
         world: &mut World,
         due: &mut Vec<(Entity, Timer)>,
@@ -181,7 +189,8 @@ fn state_machine() -> Box<dyn Trial> {
         }
     }
 
-    let (mut world, entities) = movers(ENTITIES);
+    let (mut world, entities) =
+        if machine == Machine::Large { heavies() } else { movers(ENTITIES) };
     for (index, entity) in entities.into_iter().enumerate() {
         let (state, timer) = Timer::first(index);
         seq!(N in 0..16 {

@@ -14,6 +14,9 @@ pub(crate) fn idiom_for(job: Job) -> Option<Idiom> {
         Job::DenseFlat => idiom("zip", || {
             trial(movers(), |movers, _| advance_flat(&mut movers.0, &movers.1), positions)
         }),
+        Job::DenseAvx2 => idiom("zip", || {
+            trial(movers(), |movers, _| advance_avx2(&mut movers.0, &movers.1), positions)
+        }),
         Job::DenseEach { holes } => {
             idiom("zip", move || dense(movers_where(|chosen| !(holes && chosen))))
         }
@@ -21,7 +24,7 @@ pub(crate) fn idiom_for(job: Job) -> Option<Idiom> {
         Job::SubsetStatic { .. } => idiom("packed", subset_static),
         Job::SubsetChurn => idiom("ring of indices", subset_churn),
         Job::AddRemove => idiom("Vec<Option>", add_remove),
-        Job::StateMachine { .. } => idiom("list per state", state_machine),
+        Job::StateMachine(_) => idiom("list per state", state_machine),
         Job::Changed { count, time_writes } => {
             idiom("dirty list", move || changed(count, time_writes))
         }

@@ -1,6 +1,6 @@
 //! The contestants, and the rows of the table.
 
-use workloads::ecs::{ENTITIES, KINDS, PER_KIND};
+use workloads::ecs::{ENTITIES, KINDS, Machine, PER_KIND, STATES};
 use workloads::gameplay::{ACTORS, FRAMES};
 use workloads::{Idiom, Job};
 
@@ -49,7 +49,7 @@ pub(crate) enum Meter {
     PreparedTime,
     /// The time until all threads are done.
     WallTime,
-    /// The bytes left allocated by setting up.
+    /// The bytes left allocated by setting up and warming up.
     Memory,
 }
 
@@ -70,7 +70,9 @@ impl Workload {
                 Meter::PreparedTime
             }
             Job::Parallel => Meter::WallTime,
-            Job::Memory { .. } | Job::ActorMemory => Meter::Memory,
+            Job::Memory { .. } | Job::StateMachine(Machine::Memory) | Job::ActorMemory => {
+                Meter::Memory
+            }
             _ => Meter::Time,
         }
     }
@@ -90,8 +92,11 @@ impl Workload {
     /// The steps taken before any is timed: enough for churn to scatter what set-up left in order.
     pub(crate) fn warm_up(&self) -> u32 {
         match self.job {
-            Job::SubsetChurn | Job::StateMachine { .. } => 100,
+            // No state lasts longer than 19 frames.
+            Job::StateMachine(Machine::Memory) => 19 * STATES as u32,
+            Job::SubsetChurn | Job::StateMachine(_) => 100,
             Job::Changed { count, .. } => (ENTITIES / count.max(100)).max(3) as u32,
+            Job::Memory { .. } | Job::ActorMemory => 0,
             _ => 3,
         }
     }
@@ -101,7 +106,7 @@ impl Workload {
         match self.job {
             Job::SubsetChurn => 30,
             Job::Changed { count: ..=1_000, .. } => 20,
-            Job::Changed { .. } | Job::StateMachine { .. } => 3,
+            Job::Changed { .. } | Job::StateMachine(_) => 3,
             _ => 1,
         }
     }
@@ -117,19 +122,22 @@ pub(crate) fn workloads() -> Vec<Workload> {
     let read = |count| Job::Changed { count, time_writes: false };
     let write_and_read = |count| Job::Changed { count, time_writes: true };
     [
-        ("dense_slices",             Job::DenseSlices { entities: ENTITIES },  Some(1.10), entity),
+        ("dense_slices",             Job::DenseSlices { entities: ENTITIES },  Some(0.65), entity),
         ("dense_slices/10k",         Job::DenseSlices { entities: 10_000 },    Some(1.10), (10_000, "entity")),
         ("dense_slices/1m",          Job::DenseSlices { entities: 1_000_000 }, Some(1.10), (1_000_000, "entity")),
         ("dense_slices/flat",        Job::DenseFlat,                           None,       entity),
-        ("dense_each",               Job::DenseEach { holes: false },          Some(0.50), entity),
+        ("dense_slices/avx2",        Job::DenseAvx2,                           Some(1.05), entity),
+        ("dense_each",               Job::DenseEach { holes: false },          Some(0.65), entity),
         ("dense_holes",              Job::DenseEach { holes: true },           Some(1.15), (ENTITIES / 10 * 9, "entity")),
-        ("many_kinds",               Job::ManyKinds,                           Some(1.40), (KINDS * PER_KIND, "entity")),
+        ("many_kinds",               Job::ManyKinds,                           Some(0.90), (KINDS * PER_KIND, "entity")),
         ("subset_static",            Job::SubsetStatic { bundled: false },     Some(4.00), (ENTITIES / 10, "match")),
         ("subset_static/bundled",    Job::SubsetStatic { bundled: true },      None,       (ENTITIES / 10, "match")),
-        ("subset_churn",             Job::SubsetChurn,                         Some(0.60), frame),
+        ("subset_churn",             Job::SubsetChurn,                         Some(0.90), frame),
         ("add_remove",               Job::AddRemove,                           Some(0.65), entity),
-        ("state_machine",            Job::StateMachine { match_list: false },  Some(0.85), frame),
-        ("state_machine/match_list", Job::StateMachine { match_list: true },   Some(0.85), frame),
+        ("state_machine",            Job::StateMachine(Machine::Exclusive),    Some(0.80), frame),
+        ("state_machine/match_list", Job::StateMachine(Machine::MatchList),    Some(1.25), frame),
+        ("state_machine/plain",      Job::StateMachine(Machine::Plain),        Some(1.20), frame),
+        ("state_machine/large",      Job::StateMachine(Machine::Large),        Some(0.85), frame),
         ("changed_read",             read(ENTITIES / 100),                     Some(0.25), frame),
         ("changed_read/0%",          read(0),                                  None,       frame),
         ("changed_read/0.1%",        read(ENTITIES / 1_000),                   None,       frame),
@@ -143,8 +151,9 @@ pub(crate) fn workloads() -> Vec<Workload> {
         ("spawn_despawn/shuffled",   Job::SpawnDespawn { shuffled: true },     None,       entity),
         ("random_get",               Job::RandomGet,                           Some(0.85), entity),
         ("idle_systems",             Job::IdleSystems,                         Some(1.00), frame),
-        ("memory_base",              Job::Memory { rare: false },              Some(1.10), entity),
-        ("memory_rare",              Job::Memory { rare: true },               Some(0.35), entity),
+        ("memory_base",              Job::Memory { rare: false },              Some(0.90), entity),
+        ("memory_rare",              Job::Memory { rare: true },               Some(0.36), entity),
+        ("memory_states",            Job::StateMachine(Machine::Memory),       Some(1.00), entity),
         ("parallel",                 Job::Parallel,                            Some(0.60), entity),
         ("calculate",                Job::Calculate,                           Some(1.50), (ACTORS, "value")),
         ("calculate_batch",          Job::CalculateBatch,                      Some(1.10), (ACTORS, "value")),
@@ -157,6 +166,8 @@ pub(crate) fn workloads() -> Vec<Workload> {
         ("actor_memory",             Job::ActorMemory,                         Some(1.50), actor),
         ("rollback",                 Job::Rollback,                            Some(0.25), frame),
     ]
+    .into_iter()
+    .filter(|(_, job, ..)| !matches!(job, Job::DenseAvx2) || workloads::has_avx2())
     .map(|(name, job, target, per)| Workload { name, job, target, per })
-    .into()
+    .collect()
 }

@@ -35,7 +35,13 @@ pub(crate) fn contest(
     let (mut scores, mut runs) = (Vec::new(), Vec::new());
     for library in libraries {
         for idiom in (library.idioms)(workload.job) {
-            let (trial, bytes) = heap::retained(idiom.build);
+            let (trial, bytes) = heap::retained(|| {
+                let mut trial = (idiom.build)();
+                if meter == Meter::Memory {
+                    (0..workload.warm_up()).for_each(|step| _ = trial.step(step));
+                }
+                trial
+            });
             scores.push(Score {
                 library: library.name,
                 idiom: idiom.name,

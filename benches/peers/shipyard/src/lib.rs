@@ -5,10 +5,10 @@ use shipyard::{
     AddComponent, Component, Delete, EntityId, Get, IntoIter, View, ViewMut, Workload, World, track,
 };
 use workloads::ecs::{
-    BOOST, Churn, DT, ENTITIES, IDLE_SYSTEMS, KEEP_MARK, PER_KIND, Timer, a_tenth, despawn_order,
-    in_a_tenth, random_order, write_then_read,
+    BOOST, Churn, DT, ENTITIES, IDLE_SYSTEMS, KEEP_MARK, Machine, PER_KIND, Timer, a_tenth,
+    despawn_order, in_a_tenth, random_order, write_then_read,
 };
-use workloads::{Idiom, Job, Trial, digest, each_transition, idiom, pick, total, trial};
+use workloads::{Idiom, Job, Trial, digest, each_transition, idiom, pick, total, trial, with_avx2};
 
 use components::*;
 
@@ -36,6 +36,9 @@ pub fn idioms(job: Job) -> Vec<Idiom> {
     let views = match job {
         // There are no mutable slices.
         Job::DenseSlices { entities } => idiom("views", move || dense(entities, false)),
+        Job::DenseAvx2 => idiom("views", || {
+            trial(movers(ENTITIES).0, |world, _| world.run(movement_avx2), positions)
+        }),
         Job::DenseEach { holes } => idiom("views", move || dense(ENTITIES, holes)),
         Job::ManyKinds => idiom("views", many_kinds),
         Job::SubsetStatic { bundled } => {
@@ -43,7 +46,7 @@ pub fn idioms(job: Job) -> Vec<Idiom> {
         }
         Job::SubsetChurn => idiom("views", subset_churn),
         Job::AddRemove => idiom("views", add_remove),
-        Job::StateMachine { .. } => idiom("retain", state_machine),
+        Job::StateMachine(machine) => idiom("retain", move || state_machine(machine)),
         Job::Changed { count, time_writes } => {
             idiom("modified", move || changed(count, time_writes))
         }
@@ -61,6 +64,12 @@ fn movers(count: usize) -> (World, Vec<EntityId>) {
     (world, entities)
 }
 
+fn heavies() -> (World, Vec<EntityId>) {
+    let mut world = World::new();
+    let entities = world.bulk_add_entity((0..ENTITIES).map(heavy)).collect();
+    (world, entities)
+}
+
 fn positions(world: &mut World) -> u64 {
     world.run(|positions: View<Position>| digest(positions.iter().map(Position::bits)))
 }
@@ -73,6 +82,14 @@ fn movement(mut positions: ViewMut<Position>, velocities: View<Velocity>) {
     (&mut positions, &velocities)
         .iter()
         .for_each(|(position, velocity)| position.advance(velocity, DT));
+}
+
+fn movement_avx2(mut positions: ViewMut<Position>, velocities: View<Velocity>) {
+    with_avx2(&mut positions, &velocities, |positions, velocities| {
+        (positions, velocities)
+            .iter()
+            .for_each(|(position, velocity)| position.advance(velocity, DT));
+    });
 }
 
 fn boost(mut positions: ViewMut<Position>, velocities: View<Velocity>, boosts: View<Boost>) {
@@ -130,9 +147,8 @@ fn subset_churn() -> Box<dyn Trial> {
 }
 
 fn add_remove() -> Box<dyn Trial> {
-    let mut world = World::new();
-    let entities =
-        pick(&world.bulk_add_entity((0..ENTITIES).map(heavy)).collect::<Vec<_>>(), &random_order());
+    let (world, entities) = heavies();
+    let entities = pick(&entities, &random_order());
     let step = move |world: &mut World, frame| {
         let mut marks = world.borrow::<ViewMut<Mark>>().unwrap();
         entities.iter().for_each(|&entity| marks.add_component_unchecked(entity, Mark(frame)));
@@ -149,7 +165,7 @@ fn add_remove() -> Box<dyn Trial> {
     })
 }
 
-fn state_machine() -> Box<dyn Trial> {
+fn state_machine(machine: Machine) -> Box<dyn Trial> {
     fn transition<const FROM: usize, const TO: usize>(world: &World, frame: u32) {
         let (mut from, mut to) =
             world.borrow::<(ViewMut<State<FROM>>, ViewMut<State<TO>>)>().unwrap();
@@ -161,7 +177,8 @@ fn state_machine() -> Box<dyn Trial> {
         });
     }
 
-    let (mut world, entities) = movers(ENTITIES);
+    let (mut world, entities) =
+        if machine == Machine::Large { heavies() } else { movers(ENTITIES) };
     for (index, entity) in entities.into_iter().enumerate() {
         let (state, timer) = Timer::first(index);
         seq!(N in 0..16 {

@@ -21,6 +21,21 @@ pub const IDLE_SYSTEMS: usize = 100;
 /// How many rare component types there are.
 pub const RARE_TYPES: usize = 200;
 
+/// The variants of the state machine. Only `Large` makes a difference to a peer.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Machine {
+    /// abilitykit declares the states exclusive, and uses function systems.
+    Exclusive,
+    /// The same through the `System` trait and its match list.
+    MatchList,
+    /// Function systems, with no declaration.
+    Plain,
+    /// As `Exclusive`, with [`heavy`] entities.
+    Large,
+    /// As `Exclusive`, but what counts is the memory held once every entity has been in every state.
+    Memory,
+}
+
 /// Declares the components with a library's own derive, so that every library holds the same bytes and runs the same
 /// arithmetic. Libraries that need no derive use the ones in this module.
 #[macro_export]
@@ -105,6 +120,12 @@ macro_rules! slice_loops {
             for (position, velocity) in positions.iter_mut().zip(velocities) {
                 position.advance(velocity, $crate::ecs::DT);
             }
+        }
+
+        /// Moves a run of entities with AVX2.
+        #[inline]
+        $visibility fn advance_avx2(positions: &mut [Position], velocities: &[Velocity]) {
+            $crate::with_avx2(positions, velocities, advance_all);
         }
 
         /// Moves a run of entities as one long row of numbers.

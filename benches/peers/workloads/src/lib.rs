@@ -24,6 +24,8 @@ pub enum Job {
     },
     /// The same, with the slices cast to plain `f32`s, which the compiler vectorises far better.
     DenseFlat,
+    /// The same as `DenseSlices`, with every contestant's loop compiled for AVX2.
+    DenseAvx2,
     /// The same, with a closure called for each entity.
     DenseEach {
         /// Whether [`ecs::a_tenth`] of the entities are despawned first.
@@ -41,10 +43,7 @@ pub enum Job {
     /// In random order, add a `Mark` to every entity, then remove it from all but the first [`ecs::KEEP_MARK`].
     AddRemove,
     /// For each of 16 state components, swap it for the next where its [`ecs::Timer`] is due. Then move everything.
-    StateMachine {
-        /// Whether abilitykit uses the `System` trait and its match list, rather than function systems.
-        match_list: bool,
-    },
+    StateMachine(ecs::Machine),
     /// Raise the `Health` of random entities through their handles, then sum exactly the changed ones.
     Changed {
         /// How many entities change each frame.
@@ -102,6 +101,31 @@ pub fn shuffled(count: usize, seed: u64) -> Vec<usize> {
 /// The items at these indices.
 pub fn pick<T: Copy>(items: &[T], indices: &[usize]) -> Vec<T> {
     indices.iter().map(|&index| items[index]).collect()
+}
+
+/// Whether this processor can run [`with_avx2`].
+pub fn has_avx2() -> bool {
+    #[cfg(target_arch = "x86_64")]
+    return is_x86_feature_detected!("avx2");
+    #[cfg(not(target_arch = "x86_64"))]
+    false
+}
+
+/// Calls `body`, compiled for AVX2 if the processor has it. `a` and `b` stay separate arguments, so that the compiler
+/// knows that they do not overlap.
+#[inline]
+#[allow(unsafe_code, reason = "it calls code compiled for a detected processor feature")]
+pub fn with_avx2<A, B>(a: A, b: B, body: impl FnOnce(A, B)) {
+    #[cfg(target_arch = "x86_64")]
+    if has_avx2() {
+        #[target_feature(enable = "avx2")]
+        fn wide<A, B>(a: A, b: B, body: impl FnOnce(A, B)) {
+            body(a, b);
+        }
+        // SAFETY: the processor has AVX2.
+        return unsafe { wide(a, b, body) };
+    }
+    body(a, b);
 }
 
 /// Scrambles a number, so that errors in a sum of them do not cancel out.
