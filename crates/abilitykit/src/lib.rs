@@ -94,9 +94,9 @@ pub mod modifiers {
 pub mod prelude {
     #[doc(no_inline)]
     pub use crate::ecs::{
-        Added, Bundle, Changed, Commands, Dt, Entity, EventReader, EventWriter, FixedStep,
-        Hierarchy, Local, Mut, Or, Param, Parent, Phase, Query, QueryData, Removed, Res, ResMut,
-        Scheduler, SystemResult, With, Without, World, WorldEvents, WorldQueries,
+        Added, Bundle, Changed, Commands, Dt, Entity, EventReader, EventWriter, FixedStep, Or,
+        Phase, Query, Removed, Res, ResMut, Scheduler, SystemResult, With, Without, World,
+        WorldEvents, WorldQueries,
     };
     #[doc(no_inline)]
     pub use crate::effects::{

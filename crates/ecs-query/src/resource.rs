@@ -26,31 +26,30 @@ use crate::typed::{Derived, Run};
 /// assert!(Res::is_changed(&mixer.params(&mut world)?));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub struct Res<'w, T> {
-    value: &'w T,
-    added: bool,
-    changed: bool,
-}
+pub struct Res<'w, T>(Borrowed<&'w T, ()>);
 
 /// A parameter that reads and writes the resource `T`. It marks the resource as changed only when
 /// written through.
-pub struct ResMut<'w, T> {
-    value: &'w mut T,
+pub struct ResMut<'w, T>(Borrowed<&'w mut T, (&'w mut ResourceTicks, Tick)>);
+
+struct Borrowed<R, W> {
+    value: R,
     added: bool,
     changed: bool,
-    ticks: &'w mut ResourceTicks,
-    now: Tick,
+    /// Where a write is recorded, and with which tick.
+    writes: W,
 }
 
 impl<'w, T> Res<'w, T> {
     #[inline]
     pub(crate) fn new((value, ticks): (&'w T, &ResourceTicks), run: &Run) -> Self {
-        Self { value, added: ticks.added_since(run.since), changed: ticks.changed_since(run.since) }
+        let (added, changed) = (ticks.added_since(run.since), ticks.changed_since(run.since));
+        Self(Borrowed { value, added, changed, writes: () })
     }
 
     /// The reference, for as long as the world is borrowed.
     pub fn into_inner(self) -> &'w T {
-        self.value
+        self.0.value
     }
 }
 
@@ -58,13 +57,14 @@ impl<'w, T> ResMut<'w, T> {
     #[inline]
     pub(crate) fn new((value, ticks): (&'w mut T, &'w mut ResourceTicks), run: &Run) -> Self {
         let (added, changed) = (ticks.added_since(run.since), ticks.changed_since(run.since));
-        Self { value, added, changed, ticks, now: run.now }
+        Self(Borrowed { value, added, changed, writes: (ticks, run.now) })
     }
 
     /// Marks the resource as changed, and gives the reference for as long as the world is borrowed.
     pub fn into_inner(self) -> &'w mut T {
-        self.ticks.mark(self.now);
-        self.value
+        let (ticks, now) = self.0.writes;
+        ticks.mark(now);
+        self.0.value
     }
 
     /// Writes `value` unless it equals the present one. Returns whether it wrote.
@@ -72,7 +72,7 @@ impl<'w, T> ResMut<'w, T> {
     where
         T: PartialEq,
     {
-        let different = *this.value != value;
+        let different = *this.0.value != value;
         if different {
             **this = value;
         }
@@ -81,15 +81,16 @@ impl<'w, T> ResMut<'w, T> {
 
     /// The value, without marking it. Checkpoints do not miss what is written here.
     pub fn unmarked(this: &mut Self) -> &mut T {
-        this.value
+        this.0.value
     }
 }
 
 impl<T> DerefMut for ResMut<'_, T> {
     #[inline]
     fn deref_mut(&mut self) -> &mut T {
-        self.ticks.mark(self.now);
-        self.value
+        let (ticks, now) = &mut self.0.writes;
+        ticks.mark(*now);
+        self.0.value
     }
 }
 
@@ -99,13 +100,13 @@ macro_rules! reading {
             /// Whether the resource was inserted or written since this reader last ran, other than
             /// by itself. On its first run, it was.
             pub fn is_changed(this: &Self) -> bool {
-                this.changed
+                this.0.changed
             }
 
             /// Whether the world gained the resource since this reader last ran. Replacing one is
             /// only a change.
             pub fn is_added(this: &Self) -> bool {
-                this.added
+                this.0.added
             }
         }
 
@@ -114,13 +115,13 @@ macro_rules! reading {
 
             #[inline]
             fn deref(&self) -> &T {
-                self.value
+                self.0.value
             }
         }
 
-        impl<T: fmt::Debug> fmt::Debug for $Res<'_, T> {
+        impl<'w, T: fmt::Debug> fmt::Debug for $Res<'w, T> {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.debug_tuple(stringify!($Res)).field(&self.value).finish()
+                f.debug_tuple(stringify!($Res)).field(&self.0.value).finish()
             }
         }
     )*};

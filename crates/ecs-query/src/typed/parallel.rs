@@ -16,7 +16,7 @@ use crate::plan::Blocks;
 /// Several let a thread that finishes early take over from a slow one.
 const CHUNKS_PER_THREAD: usize = 8;
 
-impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
+impl<D: QueryData, F: QueryFilter> Query<'_, D, F> {
     /// Calls `f` for each match, on the threads of the current rayon pool. Needs the `rayon` feature.
     ///
     /// The world ends up the same whatever the number of threads. `f` may read other entities
@@ -68,7 +68,9 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
             });
         });
     }
+}
 
+impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// Makes one task of each block that has a match.
     fn plan_tasks(&mut self) -> Stamps<'_, 'w, D> {
         self.tasks.clear();

@@ -153,3 +153,11 @@ fn a_system_walks_the_hierarchy_while_it_writes() {
     let refused = scheduler.add(Phase::Update, |_: Query<Option<&mut Parent>>| {}).unwrap_err();
     assert!(refused.to_string().ends_with("insert a new one to move an entity"), "{refused}");
 }
+
+#[test]
+fn a_resource_prints_as_its_value() {
+    let mut world = World::new();
+    world.insert_resource(7u32);
+    assert_eq!(format!("{:?}", world.params::<Res<u32>>().unwrap()), "Res(7)");
+    assert_eq!(format!("{:?}", world.params::<ResMut<u32>>().unwrap()), "ResMut(7)");
+}
