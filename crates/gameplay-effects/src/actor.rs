@@ -6,11 +6,12 @@ use core::hash::{Hash, Hasher};
 use core::ops::Deref;
 
 use gameplay_stats::Stats;
-use gameplay_stats::internals::clone_in_place;
+use gameplay_stats::internals::{Drive, clone_in_place};
 use modifiers_strategy::{StrategyState, StrategyValue};
 
 use crate::Rules;
-use crate::engine::Key;
+use crate::hashing::Fast;
+use crate::keys::{ActorKey, Stamp};
 
 /// [`Stats`] that effects can act on: a field of a struct, or a component in any ECS.
 ///
@@ -34,11 +35,15 @@ use crate::engine::Key;
 /// ```
 ///
 /// Once the engine has met it, it belongs to that id. A clone is for a checkpoint, beside a clone
-/// of the engine; to make another actor like it, use `Actor::from(Stats::clone(&actor))`.
+/// of the engine; to make another actor like it, use `Actor::from(Stats::clone(&actor))`. An old
+/// clone that is put back alone keeps its own bases and pools, and is given the actor's present
+/// effects when the engine next comes to it.
 #[repr(C)]
 pub struct Actor {
     /// The engine's record of it.
-    pub(crate) key: Key,
+    pub(crate) key: ActorKey,
+    /// When the engine last wrote to it.
+    pub(crate) stamp: Stamp,
     pub(crate) states: Option<Box<States>>,
     pub(crate) stats: Stats,
 }
@@ -67,6 +72,7 @@ impl Actor {
     #[must_use]
     pub fn with_states(mut self, states: StrategyState) -> Self {
         self.states = Some(Box::new(States { current: states.clone(), base: states }));
+        self.stamp = Stamp::NONE;
         self
     }
 
@@ -75,9 +81,21 @@ impl Actor {
         &self.all_states().current
     }
 
+    /// A fast hash of its stats and states, for peers that run the same release and rules. It is the
+    /// same on every platform. See [`Effects::digest`](crate::Effects::digest).
+    pub fn digest(&self) -> u64 {
+        let mut hasher = Fast::default();
+        self.stats.digest(&mut hasher);
+        let States { base, current } = self.all_states();
+        if self.states.is_some() && contents(base).chain(contents(current)).next().is_some() {
+            (looks(base), looks(current)).hash(&mut hasher);
+        }
+        hasher.finish()
+    }
+
     #[inline]
     pub(crate) fn untouched(stats: Stats) -> Self {
-        Self { key: Key::NONE, states: None, stats }
+        Self { key: ActorKey::NONE, stamp: Stamp::NONE, states: None, stats }
     }
 
     pub(crate) fn all_states(&self) -> &States {
@@ -119,11 +137,15 @@ impl AsMut<Self> for Actor {
 
 impl Clone for Actor {
     fn clone(&self) -> Self {
-        Self { key: self.key, states: self.states.clone(), stats: self.stats.clone() }
+        Self { states: self.states.clone(), stats: self.stats.clone(), ..*self }
     }
 
+    #[inline]
     fn clone_from(&mut self, source: &Self) {
-        self.key = source.key;
+        if (self.stamp, self.key) == (source.stamp, source.key) && self.stamp != Stamp::NONE {
+            return;
+        }
+        (self.key, self.stamp) = (source.key, source.stamp);
         self.stats.clone_from(&source.stats);
         if self.states.is_some() || source.states.is_some() {
             States::clone_from(self.states.get_or_insert_default(), source.all_states());
@@ -162,6 +184,13 @@ impl fmt::Debug for Actor {
 /// Whether two hold the same, however they came by it.
 pub(crate) fn look_alike(a: &StrategyState, b: &StrategyState) -> bool {
     contents(a).eq(contents(b))
+}
+
+/// A hash of what [`look_alike`] compares.
+pub(crate) fn looks(states: &StrategyState) -> u64 {
+    let mut hasher = Fast::default();
+    contents(states).for_each(|item| item.hash(&mut hasher));
+    hasher.finish()
 }
 
 /// Each state, tag and list item as its kind, its key, and its value as a kind, a number and a text.

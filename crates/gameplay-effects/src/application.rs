@@ -1,6 +1,7 @@
 //! Asking for an effect, and the answer.
 
 use core::fmt;
+use core::num::NonZeroU32;
 use core::time::Duration;
 
 use gameplay_stats::internals::setters;
@@ -68,6 +69,26 @@ pub enum Outcome {
     Consumed(InstanceId),
     /// Nothing happened, and nothing was paid.
     Refused(Refusal),
+    /// It began a cast, which without a windup has had its release too.
+    Casting,
+}
+
+/// The number of one accepted application or one tick, by which [events](crate::EventKind::Caused)
+/// refer to it. An engine uses each again after four billion others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
+pub struct ApplicationId(pub(crate) NonZeroU32);
+
+/// How far a cast has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum CastPhase {
+    /// It has begun, and nothing has been paid.
+    Windup,
+    /// It was released, and goes on for as long as its instance does.
+    Channel,
+    /// It has done its work, and the source cannot yet begin another.
+    Recovery,
 }
 
 impl Outcome {
@@ -124,6 +145,12 @@ pub enum Refusal {
     StackLimit,
     /// A formula gave a duration or period under 1 ns, or a time that is not finite.
     InvalidTime,
+    /// The effect's `when` does not hold.
+    When,
+    /// The effect has a cast, and the source is in that of this effect.
+    Casting(EffectId),
+    /// The effect's `charges` are under 1.
+    NoCharges,
 }
 
 impl Refusal {
@@ -150,6 +177,11 @@ impl Refusal {
             }
             Self::StackLimit => f.write_str("it is at its stack limit"),
             Self::InvalidTime => f.write_str("one of its times is under 1 ns or not finite"),
+            Self::When => f.write_str("its `when` does not hold"),
+            Self::Casting(other) => {
+                write!(f, "the source is casting `{}`", rules.effect_name(other).unwrap_or("?"))
+            }
+            Self::NoCharges => f.write_str("the source has no charges of it"),
         })
     }
 }

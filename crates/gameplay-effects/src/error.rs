@@ -6,7 +6,7 @@ use core::fmt::Debug;
 
 use gameplay_stats::{StatError, UnknownName};
 
-use crate::Effects;
+use crate::limits::{MAX_CHAIN_DEPTH, MAX_CHAIN_LENGTH, MAX_INSTANCES, MAX_TRIGGERS};
 
 /// A mistake in a call to the engine, or a limit that the rules ran into.
 ///
@@ -41,19 +41,30 @@ pub enum EffectError {
     /// The level, or a `caller.` value, is infinite or NaN.
     #[error("the number given for `{0}` is not finite")]
     NotFinite(Box<str>),
-    /// The target has [`Effects::MAX_INSTANCES`], so this effect was not applied. If it was
-    /// triggered, what led up to it stands.
-    #[error("`{0}` cannot be applied: an actor can have at most {max} effects", max = Effects::<()>::MAX_INSTANCES)]
+    /// The target has [`MAX_INSTANCES`](crate::Effects::MAX_INSTANCES), so this effect was not
+    /// applied. If it was triggered, what led up to it stands.
+    #[error("`{0}` cannot be applied: an actor can have at most {MAX_INSTANCES} effects")]
     TooManyInstances(Box<str>),
-    /// Triggers were stopped at this effect, after [`Effects::MAX_TRIGGERS`]. Those stand.
-    #[error("effects trigger each other without end: stopped at `{0}`, after {max}", max = Effects::<()>::MAX_TRIGGERS)]
+    /// `on_expiry` and `on_overflow` were stopped at this effect, after
+    /// [`MAX_TRIGGERS`](crate::Effects::MAX_TRIGGERS). Those stand.
+    #[error("effects trigger each other without end: stopped at `{0}`, after {MAX_TRIGGERS}")]
     EndlessTriggers(Box<str>),
-    /// An advance stopped early, at the [limit](Effects::set_tick_limit) given here.
+    /// An advance stopped early, at the [limit](crate::Effects::set_tick_limit) given here.
     #[error("one advance may run {0} ticks and expiries; advance in smaller steps, or tick less")]
     TooManyTicks(u64),
     /// The advance would pass the end of the clock.
     #[error("the clock cannot run past 292 years")]
     ClockOverflow,
+    /// Triggers were stopped in this loop, at [`MAX_CHAIN_DEPTH`](crate::Effects::MAX_CHAIN_DEPTH)
+    /// or [`MAX_CHAIN_LENGTH`](crate::Effects::MAX_CHAIN_LENGTH). What they did stands.
+    #[error(
+        "triggers go on without end: {0}; a chain can be {MAX_CHAIN_DEPTH} deep \
+         and {MAX_CHAIN_LENGTH} applications long"
+    )]
+    EndlessChain(Box<str>),
+    /// A trigger's `Near` asks for this set, which the host does not know. What led up to it stands.
+    #[error("the game does not answer `Near` for the set `{0}`; see `Host::near`")]
+    UnknownSet(Box<str>),
 }
 
 impl EffectError {

@@ -1,14 +1,16 @@
 //! What the engine has done, for the game to react to.
 //!
-//! Saves hold events, and binary formats number variants, so new ones go last.
+//! Games store events, and binary formats number variants, so new ones go last.
 
 use alloc::collections::VecDeque;
+use core::num::NonZeroU32;
 use core::time::Duration;
 
 use gameplay_stats::StatId;
 use gameplay_stats::internals::clone_in_place;
 
-use crate::{EffectId, InstanceId, Refusal};
+use crate::rules::Tables;
+use crate::{ApplicationId, CallerId, CooldownId, EffectId, InstanceId, Refusal};
 
 /// Something that happened to an actor. See [`Effects::drain_events`](crate::Effects::drain_events).
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -87,6 +89,98 @@ pub enum EventKind {
     /// An instance's strategies do not fit the actor's states, such as adding to a text, and are
     /// left out.
     StrategiesRefused(InstanceId),
+    /// The event's effect is about to be applied, or to tick. This and the next two are the
+    /// [details](crate::Effects::set_event_details).
+    Caused {
+        /// The number of this application or tick.
+        application: ApplicationId,
+        /// The one whose trigger made it, or that a listener heard. Without one, the game or the
+        /// clock is the cause.
+        cause: Option<ApplicationId>,
+        /// The effect that began the chain, or the listener that added this part of it.
+        origin: EffectId,
+    },
+    /// An application or tick has this `caller.` value.
+    CallerValue {
+        /// Which.
+        application: ApplicationId,
+        /// The value's name.
+        name: CallerId,
+        /// The value.
+        value: f64,
+    },
+    /// The changes of an application or tick have moved a stat: a damage number.
+    Moved {
+        /// Which.
+        application: ApplicationId,
+        /// As in [`Caused`](Self::Caused).
+        origin: EffectId,
+        /// The stat.
+        stat: StatId,
+        /// How far, in all: negative for damage, and never past empty or full.
+        by: f64,
+    },
+    /// The event's target has begun a cast.
+    CastBegan {
+        /// The time until its release.
+        windup: Duration,
+    },
+    /// The cast of the event's target was released and accepted. Its application follows.
+    CastReleased,
+    /// The cast of the event's target is over.
+    CastEnded(CastEnd),
+    /// The event's target has used one of its charges of an effect.
+    ChargeUsed {
+        /// The effect's cooldown.
+        cooldown: CooldownId,
+        /// How many are still ready.
+        left: u32,
+    },
+    /// The event's effect has moved or ended a running cooldown.
+    CooldownMoved {
+        /// Which.
+        cooldown: CooldownId,
+        /// The time until its next recharge ends now.
+        left: Duration,
+    },
+    /// The event's effect has moved the end of an instance or a windup.
+    TimeMoved {
+        /// The instance, or `None` for the windup.
+        instance: Option<InstanceId>,
+        /// The time that it has left now.
+        left: Duration,
+    },
+    /// The event's effect dispels stacks. The instance's `Unstacked` or `Ended` follows.
+    Dispelled {
+        /// The instance.
+        instance: InstanceId,
+        /// Its effect.
+        effect: EffectId,
+        /// How many it loses.
+        stacks: u16,
+    },
+    /// The event's effect has drawn a roll from the stream of the event's target.
+    Rolled {
+        /// From 0 up to 1.
+        roll: f64,
+        /// What it had to be below, if it was for a trigger's `chance`.
+        chance: Option<f64>,
+    },
+}
+
+/// Why a cast is over.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum CastEnd {
+    /// It has run its course.
+    Finished,
+    /// A tag or the game has interrupted it, or its source or target is gone.
+    Interrupted,
+    /// Its release was refused.
+    Refused,
+    /// Reloaded rules have no such cast.
+    Dropped,
 }
 
 /// Why an instance ended.
@@ -106,6 +200,12 @@ pub enum EndReason {
     TargetGone,
     /// Reloaded rules have no lasting effect of its name.
     Dropped,
+    /// This effect's `dispels` took its last stack.
+    Dispelled(EffectId),
+    /// Under `Each`, it made way for a further application.
+    Displaced,
+    /// It was a channel, and its cast was interrupted.
+    Interrupted,
 }
 
 /// The latest events, up to a limit.
@@ -114,13 +214,36 @@ pub(crate) struct Log<Id> {
     pub(crate) limit: usize,
     pub(crate) filter: Option<fn(&EventKind) -> bool>,
     pub(crate) lost: u64,
+    /// `None` leaves it to the rules.
+    pub(crate) details: Option<bool>,
+    /// The latest [`ApplicationId`], or 0.
+    pub(crate) last_application: u32,
 }
 
-clone_in_place!(Log<Id> { events, limit, filter, lost });
+clone_in_place!(Log<Id> { events, limit, filter, lost, details, last_application });
 
 impl<Id> Log<Id> {
     pub(crate) fn new(limit: usize) -> Self {
-        Self { events: VecDeque::new(), limit, filter: None, lost: 0 }
+        Self {
+            events: VecDeque::new(),
+            limit,
+            filter: None,
+            lost: 0,
+            details: None,
+            last_application: 0,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_detailed(&self, rules: &Tables) -> bool {
+        self.limit > 0 && self.details.unwrap_or(rules.has_combat)
+    }
+
+    pub(crate) fn next_application(&mut self) -> ApplicationId {
+        let next =
+            NonZeroU32::new(self.last_application.wrapping_add(1)).unwrap_or(NonZeroU32::MIN);
+        self.last_application = next.get();
+        ApplicationId(next)
     }
 
     #[inline(always)]

@@ -48,7 +48,7 @@ pub trait Host {
     /// What names an actor. An actor keeps its id for as long as it lives.
     type Id: ActorId;
 
-    /// An actor to read, as a reference or a borrow guard. Two may be held at once.
+    /// An actor to read, as a reference or a borrow guard. Several may be held at once.
     fn actor(&self, id: Self::Id) -> Option<impl Deref<Target = Actor>>;
 
     /// Lends an actor to `f` for writing, so that the host can hold a guard or a lock meanwhile.
@@ -62,6 +62,100 @@ pub trait Host {
 
     /// Hears that one of an actor's values, tags or states has moved, perhaps more than once.
     fn changed(&mut self, _id: Self::Id) {}
+
+    /// Answers a trigger's `Near`: puts the actors of an area into `found`, which is empty, in the
+    /// order in which they are to be tried. Says whether the game has a set of that name.
+    ///
+    /// The order must be the same on every peer. The actor in the middle, and ids that have no
+    /// actor, are skipped. [`WithNear`] adds an answer to a host that has none.
+    fn near(&self, _query: NearQuery<'_, Self::Id>, _found: &mut Vec<Self::Id>) -> bool {
+        false
+    }
+}
+
+/// Which actors a trigger's `Near` asks for. The engine knows no space and no teams.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct NearQuery<'a, Id> {
+    /// The name of the set, such as `"enemies"`.
+    pub set: &'a str,
+    /// Whose enemies or allies are meant: the source of the applications.
+    pub seen_by: Id,
+    /// The actor in the middle.
+    pub of: Id,
+    /// How far from that actor the area reaches. Without a `range`, this is infinite.
+    pub range: f64,
+}
+
+impl<'a, Id> NearQuery<'a, Id> {
+    /// A query, as for a game's own choice of targets.
+    pub fn new(set: &'a str, seen_by: Id, of: Id, range: f64) -> Self {
+        Self { set, seen_by, of, range }
+    }
+}
+
+/// A host together with a function that answers [`Host::near`] for it.
+///
+/// ```
+/// # use gameplay_effects::*;
+/// # let splash = TriggerDef::new(TriggerOn::Apply, "wet").to(NearDef::new("all").range(2));
+/// # let rules = Rules::builder()
+/// #     .effect("splash", EffectDef::new().triggers([splash]))
+/// #     .effect("wet", EffectDef::new().duration(5))
+/// #     .build()?;
+/// # let (mut effects, mut row) = (Effects::new(&rules), vec![Actor::new(&rules); 9]);
+/// let mut host = WithNear::new(&mut row, |row, query, found| {
+///     found.extend((0..row.len()).filter(|place| place.abs_diff(query.of) as f64 <= query.range));
+///     query.set == "all"
+/// });
+/// effects.apply(&mut host, Application::new("splash", 0))?;
+/// assert_eq!([2, 3].map(|place| effects.active(place).len()), [1, 0]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug)]
+pub struct WithNear<'h, H: ?Sized, F> {
+    host: &'h mut H,
+    near: F,
+}
+
+impl<'h, H: Host + ?Sized, F> WithNear<'h, H, F>
+where
+    F: Fn(&H, NearQuery<'_, H::Id>, &mut Vec<H::Id>) -> bool,
+{
+    /// `near` is given the host, and otherwise does what [`Host::near`] says.
+    pub fn new(host: &'h mut H, near: F) -> Self {
+        Self { host, near }
+    }
+}
+
+impl<H: Host + ?Sized, F> Host for WithNear<'_, H, F>
+where
+    F: Fn(&H, NearQuery<'_, H::Id>, &mut Vec<H::Id>) -> bool,
+{
+    type Id = H::Id;
+
+    #[inline]
+    fn actor(&self, id: H::Id) -> Option<impl Deref<Target = Actor>> {
+        self.host.actor(id)
+    }
+
+    #[inline]
+    fn with_actor_mut<R>(&mut self, id: H::Id, f: impl FnOnce(&mut Actor) -> R) -> Option<R> {
+        self.host.with_actor_mut(id, f)
+    }
+
+    fn ids(&self) -> impl IntoIterator<Item = H::Id> {
+        self.host.ids()
+    }
+
+    #[inline]
+    fn changed(&mut self, id: H::Id) {
+        self.host.changed(id);
+    }
+
+    fn near(&self, query: NearQuery<'_, H::Id>, found: &mut Vec<H::Id>) -> bool {
+        (self.near)(self.host, query, found)
+    }
 }
 
 macro_rules! host_by_index {

@@ -67,7 +67,10 @@ pub mod editor;
 mod engine;
 mod error;
 mod event;
+mod hashing;
 mod host;
+mod keys;
+mod limits;
 #[cfg(feature = "ron")]
 mod load;
 mod rules;
@@ -75,19 +78,30 @@ mod save;
 #[cfg(feature = "ron")]
 mod scenario;
 mod time;
+mod version;
 
 pub use actor::Actor;
-pub use application::{Application, InstanceId, Outcome, Refusal};
-pub use engine::{ActiveEffect, Effects, Preview};
+pub use application::{Application, ApplicationId, CastPhase, InstanceId, Outcome, Refusal};
+pub use engine::{
+    ActiveCast, ActiveEffect, Charges, Effects, Prepared, Preview, TraceKind, TraceStep,
+};
 pub use error::EffectError;
-pub use event::{EndReason, Event, EventKind};
-pub use host::{ActorId, Host};
+pub use event::{CastEnd, EndReason, Event, EventKind};
+pub use host::{ActorId, Host, NearQuery, WithNear};
 #[cfg(feature = "ron")]
 pub use load::{Diagnostic, Diagnostics, RonFile, Severity};
 pub use rules::{
-    Capture, ChangeDef, CooldownDef, CooldownId, CostDef, DecayDef, EffectDef, EffectId, Expiry,
-    ModifierDef, Overflow, Refresh, Rules, RulesBuilder, StackBy, StackingDef, StageDef,
+    Aim, CallerId, Capture, CastDef, ChangeDef, CooldownChangeDef, CooldownDef, CooldownId,
+    CostDef, DecayDef, DispelDef, EffectDef, EffectId, Expiry, ModifierDef, NearDef, Overflow,
+    Payload, Refresh, Rules, RulesBuilder, StackBy, StackingDef, StageDef, TimeChangeDef,
+    TriggerDef, TriggerOn, Who,
 };
 pub use save::{EffectsSave, LoadReport};
 #[cfg(feature = "ron")]
 pub use scenario::{CheckReport, Playback, Scenario};
+
+/// What the facade needs of this crate's insides. It is outside the stability promise.
+#[doc(hidden)]
+pub mod internals {
+    pub use crate::save::SavedEvent;
+}

@@ -31,6 +31,19 @@ impl Bits {
         members.iter().copied().find(|&member| self.contains(member))
     }
 
+    /// The members, in rising order.
+    #[inline]
+    pub fn iter(&self) -> impl Iterator<Item = u16> {
+        let words = core::iter::once(self.low).chain(self.high().iter().copied());
+        words.zip(0..).flat_map(|(word, index): (u64, u16)| {
+            let rests =
+                core::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
+            rests
+                .take_while(|&rest| rest != 0)
+                .map(move |rest| index * 64 + rest.trailing_zeros() as u16)
+        })
+    }
+
     #[inline]
     pub fn insert(&mut self, member: u16) {
         if member < 64 { self.low |= 1 << member } else { self.insert_high(member) }

@@ -9,7 +9,7 @@ use modifiers_core::{ModifierOp, ModifierOutcome, RecordedModifier, StepKind};
 
 use crate::rules::Role;
 use crate::stats::evaluate::{Idle, limits};
-use crate::stats::{Entry, Test};
+use crate::stats::{Drive, Entry, Test};
 use crate::{NameOrId, StatId, StatKind, Stats, Tag, UnknownName};
 
 /// Each step from a stat's base to its final value. It prints as a tooltip:

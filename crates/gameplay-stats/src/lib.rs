@@ -78,7 +78,7 @@ pub mod internals {
         Compiler, Conditions, Inputs, Program, Slot, Stage, Template, sort_graph,
     };
     pub use crate::save::{SavedStats, Version, ensure};
-    pub use crate::stats::Observer;
+    pub use crate::stats::{Drive, Observer};
     pub use crate::{
         __clone_in_place as clone_in_place, __name_handle as name_handle, __setters as setters,
     };

@@ -113,6 +113,8 @@ pub enum NameKind {
     Actor,
     /// A cooldown.
     Cooldown,
+    /// The cast of an effect.
+    Cast,
 }
 
 impl fmt::Display for NameKind {
@@ -130,6 +132,7 @@ impl fmt::Display for NameKind {
             Self::Actor => "actor",
             Self::CallerValue => "set-by-caller value",
             Self::Cooldown => "cooldown",
+            Self::Cast => "cast",
         })
     }
 }

@@ -1,217 +1,371 @@
-//! Decides what an application would do, and changes nothing.
+//! Admission: decides whether an application is accepted and what it would do. It changes nothing
+//! but the application's own arguments, so [`Effects::refusal`](super::Effects::refusal) shares it.
 
 use alloc::format;
-use core::time::Duration;
 
-use gameplay_stats::internals::{Inputs, normalized};
+use gameplay_stats::internals::{Drive, normalized};
 use gameplay_stats::{NameKind, Stats, UnknownName};
+use smallvec::SmallVec;
 
-use super::run::{Numbers, Work};
-use super::{Record, State};
-use crate::rules::{ArgKind, Effect, Span, Tables};
-use crate::time::{NEVER, Round, nanos};
-use crate::{Actor, Application, EffectError, Host, Overflow, Refusal, StackBy};
-
-/// The target or the source of an application.
-pub(super) struct Party<'a, Id> {
-    pub(super) actor: &'a Actor,
-    /// `None` for an actor that the engine has yet to meet.
-    pub(super) record: Option<&'a Record<Id>>,
-}
+use super::State;
+use super::instance::Instance;
+use super::read::{Reader, whole};
+use super::record::Record;
+use super::trace::Tracer;
+use super::upstream::Copies;
+use crate::keys::InstanceSlot;
+use crate::rules::{Arg, ArgKind, Cast, Effect, Expr, Span, Tables};
+use crate::time::Nanos;
+use crate::{Actor, Application, EffectError, Expiry, Host, Overflow, Refusal, StackBy};
 
 /// An application under consideration.
 pub(super) struct Admission<'a, H: Host + ?Sized> {
     pub(super) host: &'a H,
     pub(super) rules: &'a Tables,
     pub(super) state: &'a State<H::Id>,
-    pub(super) effect: u16,
+    pub(super) effect: &'a Effect,
     pub(super) level: f64,
-    pub(super) target: Party<'a, H::Id>,
-    pub(super) source: Option<Party<'a, H::Id>>,
-    pub(super) from_self: bool,
-    /// Whether the source is read, which a mere question seldom needs.
+    pub(super) tags: &'a [u16],
+    pub(super) target: &'a Actor,
+    /// `None` if it is gone.
+    pub(super) source: Option<&'a Actor>,
+    /// Whether the source's values have yet to be read into the arguments.
     pub(super) captures: bool,
+    /// Whether it is the release of a cast, rather than its beginning.
+    pub(super) releasing: bool,
 }
 
-/// An accepted application. Its arguments, costs and cooldowns are in the [`Work`].
+/// What an accepted application does to its target.
 #[derive(Clone, Copy)]
 pub(super) struct Plan {
-    /// The instance that it joins.
-    pub(super) joins: Option<u32>,
-    pub(super) duration: u64,
-    pub(super) period: u64,
+    /// The instance that it joins, or under `Each` the one that makes way for it.
+    pub(super) kin: Option<InstanceSlot>,
+    /// Whether it comes at the stack limit.
+    pub(super) overflows: bool,
+    pub(super) duration: Nanos,
+    pub(super) period: Nanos,
 }
 
-impl<H: Host + ?Sized> Admission<'_, H> {
-    #[inline]
-    pub(super) fn decide(&self, work: &mut Work) -> Result<Plan, Refusal> {
-        let (effect, target) = (self.rules.effect(self.effect), self.target.actor);
-        if effect.demands {
-            self.check_source(effect, work)?;
-        }
-        let tag = |tag| self.rules.stats.tag_id(tag);
-        let has = |&&tag: &&u16| target.tags().contains(tag);
-        if let Some(&lacked) = effect.requires.iter().find(|tag| !has(tag)) {
-            return Err(Refusal::Requires(tag(lacked)));
-        } else if let Some(&had) = effect.blocked_by.iter().find(has) {
-            return Err(Refusal::BlockedBy(tag(had)));
-        } else if effect.resistible {
-            self.check_immunity(effect)?;
-        }
-        let joins = if effect.stacking.is_some() { self.instance_to_join(effect)? } else { None };
-        if self.captures && !effect.args.is_empty() {
-            self.capture(effect, joins, work);
-        }
-        let inputs = self.inputs(&work.args);
-        let span = |span: &Option<Span>| match span {
-            Some(span) => span.evaluate(&inputs, |c| target.value(c)).ok_or(Refusal::InvalidTime),
-            None => Ok(NEVER),
-        };
-        let (duration, period) = (span(&effect.duration)?, span(&effect.period)?);
-        if effect.demands && work.cooldowns.contains(&NEVER) {
-            return Err(Refusal::InvalidTime);
-        }
-        Ok(Plan { joins, duration, period })
-    }
+/// What it takes of its source. Inline at first, so that a mere question need not allocate.
+#[derive(Default)]
+pub(super) struct Price {
+    pub(super) costs: SmallVec<[f64; 4]>,
+    /// Those of the effect's own cooldown and then its shared ones, as far as they are started.
+    pub(super) cooldowns: SmallVec<[Nanos; 4]>,
+    /// How many charges it leaves.
+    pub(super) charges: u32,
+    pub(super) windup: Nanos,
+    pub(super) recovery: Nanos,
+}
 
-    #[inline]
-    fn inputs<'a>(&self, args: &'a [f64]) -> Inputs<'a> {
-        Inputs { level: self.level, progress: 0.0, from_self: self.from_self, args }
-    }
-
-    #[inline]
-    fn instances(&self) -> impl Iterator<Item = u32> {
-        self.target.record.map_or(&[][..], |record| &record.instances).iter().copied()
-    }
-
-    fn effect_of(&self, slot: u32) -> &Effect {
-        self.rules.effect(self.state.instances[slot].effect)
-    }
-
-    /// Checks the source's tags, cooldowns and pools, and works out what it would pay.
-    fn check_source(&self, effect: &Effect, work: &mut Work) -> Result<(), Refusal> {
-        let Party { actor, record } = *self.source.as_ref().ok_or(Refusal::SourceGone)?;
-        let (stats, tags) = (&self.rules.stats, actor.tags());
-        if let Some(&lacked) = effect.source_requires.iter().find(|&&tag| !tags.contains(tag)) {
+impl<'a, H: Host + ?Sized> Admission<'a, H> {
+    /// The checks that need no formula and no argument. Most refusals of an ability are these.
+    #[inline(always)]
+    pub(super) fn check_readiness(&self) -> Result<(), Refusal> {
+        let (effect, stats) = (self.effect, &self.rules.stats);
+        let begins = effect.cast.as_ref().filter(|_| !self.releasing);
+        if !effect.traits.demands && begins.is_none() {
+            return Ok(());
+        }
+        let source = self.source.ok_or(Refusal::SourceGone)?;
+        let (record, tags) = (self.state.live(source.key), source.tags());
+        if let Some(cast) = begins.and(record).and_then(Record::cast) {
+            let casting = self.rules.effect(self.state.instances[cast.slot].effect);
+            return Err(Refusal::Casting(casting.id));
+        } else if let Some(&lacked) = effect.source_requires.iter().find(|&&t| !tags.contains(t)) {
             return Err(Refusal::SourceRequires(stats.tag_id(lacked)));
-        } else if let Some(had) = tags.contains_any(&effect.source_blocked_by) {
+        }
+        let interrupting = || tags.contains_any(&begins?.interrupted_by);
+        if let Some(had) = tags.contains_any(&effect.source_blocked_by).or_else(interrupting) {
             return Err(Refusal::SourceBlockedBy(stats.tag_id(had)));
         }
-        let left = |cooldown| record.map_or(0, |own| own.cooldown_left(cooldown, self.state.now));
-        let waits = effect.cooldowns.iter().rev().map(|&(cooldown, _)| (cooldown, left(cooldown)));
-        if let Some((cooldown, left @ 1..)) = waits.max_by_key(|&(_, left)| left) {
-            let cooldown = self.rules.cooldown_id(cooldown);
-            return Err(Refusal::Cooldown { cooldown, left: Duration::from_nanos(left) });
+        match record {
+            Some(record) if effect.charges.is_none() => self.check_cooldowns(record, 1),
+            _ => Ok(()),
         }
-        let (inputs, read) = (self.inputs(&work.args), |cell| actor.value_for(cell, &effect.tags));
-        work.costs.clear();
-        for (pool, amount) in &effect.costs {
-            let (amount, available) = (amount.evaluate(&inputs, read), actor.value(*pool));
-            let pool = stats.stat_id(*pool);
-            if !amount.is_finite() {
-                return Err(Refusal::InvalidCost(pool));
-            } else if amount > available {
-                return Err(Refusal::Cost { pool, amount, available });
-            }
-            work.costs.push(if amount > 0.0 { amount } else { 0.0 });
-        }
-        work.cooldowns.clear();
-        work.cooldowns.extend(effect.cooldowns.iter().map(|(_, time)| {
-            let seconds = time.evaluate(&inputs, read);
-            if seconds.is_finite() { nanos(seconds, Round::Nearest).unwrap_or(0) } else { NEVER }
-        }));
-        Ok(())
     }
 
-    fn check_immunity(&self, effect: &Effect) -> Result<(), Refusal> {
-        let live = self.instances().filter(|&slot| !self.state.instances[slot].suspended);
-        let shield = live.map(|slot| self.effect_of(slot)).find(|e| effect.has_any(&e.immune_to));
+    /// The other checks, in the order that the manual gives.
+    #[inline(always)]
+    pub(super) fn decide(
+        &self,
+        args: &mut [f64],
+        price: &mut Price,
+        copies: &mut Copies,
+        tracer: &mut Tracer<H::Id>,
+    ) -> Result<Plan, Refusal> {
+        let (effect, tags) = (self.effect, self.target.tags());
+        let is_priced = !effect.traits.demands || self.work_out_price(args, price, tracer)?;
+        if let Some(&lacked) = effect.requires.iter().find(|&&tag| !tags.contains(tag)) {
+            return Err(Refusal::Requires(self.rules.stats.tag_id(lacked)));
+        } else if let Some(had) = tags.contains_any(&effect.blocked_by) {
+            return Err(Refusal::BlockedBy(self.rules.stats.tag_id(had)));
+        } else if effect.traits.resistible {
+            self.check_immunity()?;
+        }
+        let (kin, overflows) =
+            if effect.stacking.is_some() { self.find_kin()? } else { (None, false) };
+        if self.captures && effect.traits.captures {
+            self.capture(kin, args, copies);
+        }
+        let reader = self.reader(Some(self.target), args);
+        if let Some(when) = &effect.when {
+            let when = reader.evaluate(when, tracer);
+            if when == 0.0 || !when.is_finite() {
+                return Err(Refusal::When);
+            }
+        }
+        let mut span = |span: &Span| match span {
+            Span::Fixed(span) => Ok(*span),
+            Span::Formula(amount, round) => {
+                Nanos::span(reader.evaluate(amount, tracer), *round).ok_or(Refusal::InvalidTime)
+            }
+        };
+        let (duration, period) = (span(&effect.duration)?, span(&effect.period)?);
+        if let Some(cast) = effect.cast.as_ref().filter(|_| !self.releasing) {
+            self.work_out_cast(cast, args, price, tracer).ok_or(Refusal::InvalidTime)?;
+        }
+        is_priced.then_some(Plan { kin, overflows, duration, period }).ok_or(Refusal::InvalidTime)
+    }
+
+    /// Reads formulas whose bare names read `actor`.
+    #[inline(always)]
+    pub(super) fn reader<'r>(&self, actor: Option<&'r Actor>, args: &'r [f64]) -> Reader<'r, H::Id>
+    where
+        'a: 'r,
+    {
+        let Self { rules, state, level, tags, .. } = *self;
+        Reader { rules, state, actors: [actor, self.source, None], level, args, tags, frames: None }
+    }
+
+    /// The target's instances.
+    #[inline]
+    fn instances(&self) -> impl Iterator<Item = (InstanceSlot, &'a Instance)> + Clone {
+        let (record, instances) = (self.state.live(self.target.key), &self.state.instances);
+        let slots = record.map_or(&[][..], |record| &record.instances);
+        slots.iter().map(move |&slot| (slot, &instances[slot]))
+    }
+
+    /// The shared cooldowns that it waits for and starts. A cast has done that when it began.
+    #[inline]
+    fn shared_cooldowns(&self) -> &'a [(u16, Expr)] {
+        if self.releasing { &[] } else { &self.effect.shared_cooldowns }
+    }
+
+    #[inline(always)]
+    fn check_cooldowns(&self, record: &Record<H::Id>, charges: u32) -> Result<(), Refusal> {
+        let (now, mut longest) = (self.state.now, None);
+        let mut wait = |cooldown, charges: usize| {
+            let queue = record.cooldowns.queue(cooldown, now);
+            let ends = queue.len().checked_sub(charges).and_then(|index| queue.get(index));
+            if let Some(&(_, ends)) =
+                ends.filter(|own| longest.is_none_or(|(_, most)| own.1 > most))
+            {
+                longest = Some((cooldown, ends));
+            }
+        };
+        self.effect.cooldown.iter().for_each(|own| wait(own.0, charges as usize));
+        self.shared_cooldowns().iter().for_each(|shared| wait(shared.0, 1));
+        longest.map_or(Ok(()), |(cooldown, ends)| {
+            let cooldown = self.rules.cooldown_id(cooldown);
+            Err(Refusal::Cooldown { cooldown, left: (ends - now).into() })
+        })
+    }
+
+    /// How many charges the source has in all, and how many of those are recharging.
+    pub(super) fn charges(&self, args: &[f64], tracer: &mut Tracer<H::Id>) -> (u32, u32) {
+        let (reader, effect) = (self.reader(self.source, args), self.effect);
+        let charges = effect.charges.as_ref().map_or(1, |own| whole(reader.evaluate(own, tracer)));
+        let record = self.source.and_then(|source| self.state.live(source.key));
+        let queue = |(record, own): (&Record<_>, &(u16, _))| {
+            record.cooldowns.queue(own.0, self.state.now).len()
+        };
+        (charges.min(u16::MAX.into()), record.zip(effect.cooldown.as_ref()).map_or(0, queue) as u32)
+    }
+
+    /// Checks the source's charges and pools. Says whether all cooldowns are finite.
+    #[inline(never)]
+    fn work_out_price(
+        &self,
+        args: &[f64],
+        price: &mut Price,
+        tracer: &mut Tracer<H::Id>,
+    ) -> Result<bool, Refusal> {
+        let (effect, source) = (self.effect, self.source.ok_or(Refusal::SourceGone)?);
+        if effect.charges.is_some() {
+            let (charges, queued) = self.charges(args, tracer);
+            if charges == 0 && effect.cooldown.is_some() {
+                return Err(Refusal::NoCharges);
+            } else if let Some(record) = self.state.live(source.key) {
+                self.check_cooldowns(record, charges)?;
+            }
+            price.charges = charges.saturating_sub(queued + 1);
+        }
+        let reader = self.reader(self.source, args);
+        price.costs.clear();
+        for (pool, amount) in &effect.costs {
+            let (amount, available) = (reader.evaluate(amount, tracer), source.value(*pool));
+            if !amount.is_finite() {
+                return Err(Refusal::InvalidCost(self.rules.stats.stat_id(*pool)));
+            } else if amount > available && amount > available + source.slack(*pool) {
+                let pool = self.rules.stats.stat_id(*pool);
+                return Err(Refusal::Cost { pool, amount, available });
+            }
+            price.costs.push(if amount > 0.0 { amount } else { 0.0 });
+        }
+        price.cooldowns.clear();
+        for (_, time) in effect.cooldown.iter().chain(self.shared_cooldowns()) {
+            let Some(time) = Nanos::wait(reader.evaluate(time, tracer)) else { return Ok(false) };
+            price.cooldowns.push(time);
+        }
+        Ok(true)
+    }
+
+    #[inline(never)]
+    fn work_out_cast(
+        &self,
+        cast: &Cast,
+        args: &[f64],
+        price: &mut Price,
+        tracer: &mut Tracer<H::Id>,
+    ) -> Option<()> {
+        let reader = self.reader(self.source, args);
+        let mut time = |time: &Option<Expr>| match time {
+            Some(time) => Nanos::wait(reader.evaluate(time, tracer)),
+            None => Some(Nanos::ZERO),
+        };
+        (price.windup, price.recovery) = (time(&cast.windup)?, time(&cast.recovery)?);
+        Some(())
+    }
+
+    fn check_immunity(&self) -> Result<(), Refusal> {
+        let on = self.instances().filter(|(_, instance)| !instance.suspended);
+        let mut effects = on.map(|(_, instance)| self.rules.effect(instance.effect));
+        let shield = effects.find(|own| own.immune_to.iter().any(|tag| self.tags.contains(tag)));
         shield.map_or(Ok(()), |shield| Err(Refusal::Immune(shield.id)))
     }
 
-    fn instance_to_join(&self, effect: &Effect) -> Result<Option<u32>, Refusal> {
+    /// The plan's `kin` and `overflows`.
+    fn find_kin(&self) -> Result<(Option<InstanceSlot>, bool), Refusal> {
+        let effect = self.effect;
         // An effect that removes its own kind leaves nothing to join.
         let Some(stacking) = effect.stacking.filter(|_| !effect.has_any(&effect.removes)) else {
-            return Ok(None);
+            return Ok((None, false));
         };
-        let is_source = |key| {
-            self.source
-                .as_ref()
-                .is_some_and(|source| source.record.is_some() && source.actor.key == key)
-        };
-        let joins = self.instances().find(|&slot| {
-            let instance = &self.state.instances[slot];
-            instance.effect == self.effect
-                && (stacking.by == StackBy::Target || is_source(instance.source))
+        let source = self.source.map(|own| own.key).filter(|&key| self.state.live(key).is_some());
+        let mut kin = self.instances().filter(|(_, own)| {
+            own.effect == effect.index
+                && (stacking.by == StackBy::Target || Some(own.source) == source)
         });
-        let is_full = joins.is_some_and(|slot| self.state.instances[slot].stacks >= stacking.limit);
-        if is_full && stacking.overflow == Overflow::Refuse {
+        let (kin, overflows) = if stacking.expiry == Expiry::Each {
+            let stacks: usize = kin.clone().map(|(_, own)| usize::from(own.stacks)).sum();
+            let overflows = stacks >= stacking.limit.into();
+            (overflows.then(|| kin.min_by_key(|(_, own)| own.clocks.expires)).flatten(), overflows)
+        } else {
+            let first = kin.next();
+            (first, first.is_some_and(|(_, own)| own.stacks >= stacking.limit))
+        };
+        if overflows && stacking.overflow == Overflow::Refuse {
             return Err(Refusal::StackLimit);
         }
-        Ok(joins)
+        Ok((kin.map(|(slot, _)| slot), overflows))
     }
 
     /// Reads the source as it would be without the instances that this application replaces, or a
     /// buff of one's own strength would feed on itself.
-    fn capture(&self, effect: &Effect, joins: Option<u32>, work: &mut Work) {
-        let Some(Party { actor, record }) = self.source else { return };
-        let goes = |slot| Some(slot) == joins || self.effect_of(slot).has_any(&effect.removes);
-        let reads = effect.args.iter().any(|arg| arg.kind != ArgKind::Caller);
-        let reaches =
-            self.from_self || self.target.record.is_some_and(|own| !own.followers.is_empty());
-        let records = [actor.key.slot, self.target.actor.key.slot];
-        let copied = (reads && reaches && record.is_some() && self.instances().any(goes))
-            && self.state.copy_without(self.rules, self.host, records, goes, work);
-        capture(effect, if copied { &work.copies[0] } else { actor }, &mut work.args, |_| true);
+    fn capture(&self, kin: Option<InstanceSlot>, args: &mut [f64], copies: &mut Copies) {
+        let (Some(source), effect) = (self.source, self.effect) else { return };
+        let args = &mut args[..effect.captured_args()];
+        let effect_of = |slot| self.rules.effect(self.state.instances[slot].effect);
+        let goes = |slot| Some(slot) == kin || effect_of(slot).has_any(&effect.removes);
+        let can_reach = || {
+            let target = self.state.live(self.target.key);
+            self.state.live(source.key).is_some()
+                && target.is_some_and(|own| source.key == self.target.key || own.is_followed())
+        };
+        let mut matters = |slot| {
+            let (gone, stats) = (effect_of(slot), &self.rules.stats);
+            let read = &effect.args[..args.len()];
+            let is_read = |cell| read.iter().any(|arg| arg.is_cell() && arg.number == cell);
+            gone.traits.grants_matter
+                || stats.can_move(
+                    stats.modified_by(gone.templates.clone()),
+                    is_read,
+                    &mut copies.ranks,
+                )
+        };
+        let is_replacing = (kin.is_some() || !effect.removes.is_empty())
+            && can_reach()
+            && match effect.removes.is_empty() {
+                true => kin.is_some_and(&mut matters),
+                false => self.instances().any(|(slot, _)| goes(slot) && matters(slot)),
+            };
+        let records = [source.key.slot, self.target.key.slot];
+        let without =
+            is_replacing.then(|| copies.without(self.rules, self.state, self.host, records, goes));
+        capture(effect, without.flatten().unwrap_or(source), self.tags, args, |_, _| true);
     }
 }
 
-/// Reads from `source` those of an effect's arguments that are `wanted`.
+/// Reads from `source` those of an effect's first arguments that are `wanted`, given what each
+/// holds now. `tags` are the application's.
+#[inline(always)]
 pub(crate) fn capture(
     effect: &Effect,
     source: &Stats,
+    tags: &[u16],
     args: &mut [f64],
-    wanted: impl Fn((ArgKind, f64)) -> bool,
+    wanted: impl Fn(&Arg, f64) -> bool,
 ) {
-    for (arg, value) in effect.args.iter().zip(args).filter(|(arg, old)| wanted((arg.kind, **old)))
-    {
+    for (position, (arg, value)) in effect.args.iter().zip(args).enumerate() {
         *value = match arg.kind {
-            ArgKind::Source(cell) => source.value(cell),
-            ArgKind::SourceForTags(cell) => source.value_for(cell, &effect.tags),
-            ArgKind::SourceTag(tag) => source.tags().contains(tag).into(),
-            ArgKind::Caller => continue,
+            _ if !wanted(arg, *value) => continue,
+            ArgKind::Source | ArgKind::SourceForAmounts => source
+                .value_for(arg.number, if position < effect.own_args { tags } else { &arg.tags }),
+            ArgKind::SourceTag => source.tags().contains(arg.number).into(),
+            ArgKind::Caller | ArgKind::SpareCaller => continue,
         };
     }
 }
 
 impl<Id> Application<'_, Id> {
-    /// Finds the effect, and lays out its arguments with the caller's values in place.
-    #[inline]
-    pub(super) fn resolve(&self, rules: &Tables, args: &mut Numbers) -> Result<u16, EffectError> {
-        let effect = rules.names.resolve(self.effect)?;
-        if !self.level.is_finite() {
-            return Err(EffectError::NotFinite("level".into()));
+    /// Finds the effect, and checks the level.
+    #[inline(always)]
+    pub(super) fn resolve<'r>(&self, rules: &'r Tables) -> Result<&'r Effect, EffectError> {
+        let effect = rules.resolve(self.effect)?;
+        match self.level.is_finite() {
+            true => Ok(effect),
+            false => Err(EffectError::NotFinite("level".into())),
         }
-        args.clear();
-        if !(rules.effect(effect).args.is_empty() && self.caller.is_empty()) {
-            set_caller_values(rules, effect, self.caller, args)?;
+    }
+
+    /// Puts the caller's values among arguments that are all unknown, and checks that none is lacking.
+    #[inline(always)]
+    pub(super) fn fill(
+        &self,
+        rules: &Tables,
+        effect: &Effect,
+        args: &mut [f64],
+    ) -> Result<(), EffectError> {
+        if effect.callers.is_empty() && self.caller.is_empty() {
+            return Ok(());
         }
-        Ok(effect)
+        set_caller_values(effect, self.caller, args)?;
+        check_caller_values(rules, effect, args)
     }
 }
 
-fn set_caller_values(
-    rules: &Tables,
-    index: u16,
+pub(super) fn set_caller_values(
+    effect: &Effect,
     given: &[(&str, f64)],
-    args: &mut Numbers,
+    args: &mut [f64],
 ) -> Result<(), EffectError> {
-    let effect = rules.effect(index);
-    args.resize(effect.args.len(), f64::NAN);
-    let callers = || effect.args.iter().enumerate().filter(|(_, arg)| arg.kind == ArgKind::Caller);
+    let find = |name: &str| {
+        let mut positions = effect.callers.iter().map(|caller| usize::from(caller.1));
+        positions.find(|&position| *effect.args[position].name == *name)
+    };
     for &(name, value) in given {
-        let normal = normalized(name);
-        let Some((position, _)) = callers().find(|(_, arg)| *arg.name == *normal) else {
+        let Some(position) = find(name).or_else(|| find(&normalized(name))) else {
             return Err(
                 UnknownName::new(NameKind::CallerValue, name, effect.caller_values()).into()
             );
@@ -221,10 +375,19 @@ fn set_caller_values(
         }
         args[position] = value;
     }
-    match callers().find(|&(position, _)| args[position].is_nan()) {
-        Some((_, unset)) => Err(EffectError::UnsetCallerValue {
-            effect: rules.names.name(index).into(),
-            name: (*unset.name).into(),
+    Ok(())
+}
+
+pub(super) fn check_caller_values(
+    rules: &Tables,
+    effect: &Effect,
+    args: &[f64],
+) -> Result<(), EffectError> {
+    let mut positions = effect.callers.iter().map(|caller| usize::from(caller.1));
+    match positions.find(|&own| args[own].is_nan() && effect.args[own].is_required()) {
+        Some(unset) => Err(EffectError::UnsetCallerValue {
+            effect: rules.name(effect.index).into(),
+            name: (*effect.args[unset].name).into(),
         }),
         None => Ok(()),
     }

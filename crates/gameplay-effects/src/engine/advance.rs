@@ -1,42 +1,54 @@
-//! Lets time pass.
+//! Lets time pass, and runs what falls due: steps of decay, ticks, expiries and the phases of casts.
 
 use core::mem;
 use core::time::Duration;
 
-use super::apply::Request;
-use super::run::{Cause, Run, with_actor};
-use super::{Effects, Instance};
-use crate::time::{MAX_CLOCK, NEVER};
-use crate::{ActorId, EffectError, EndReason, EventKind, Expiry, Host};
+use gameplay_stats::internals::Drive;
+
+use super::Effects;
+use super::chain::{Frame, Task};
+use super::instance::Instance;
+use super::read::Occasion;
+use super::run::{Cause, Run};
+use crate::keys::InstanceSlot;
+use crate::rules::{Effect, On, Span};
+use crate::time::Nanos;
+use crate::{
+    ActorId, CastEnd, CastPhase, EffectError, EndReason, EventKind, Expiry, Host, TraceKind,
+};
 
 /// How many actors are fetched from memory together.
 const PRELOADED: usize = 32;
+
+/// The order and slot of an instance.
+type Due = (u64, InstanceSlot);
 
 impl<Id: ActorId> Effects<Id> {
     /// Lets `time` pass, and runs all that falls due in it, each at its own moment.
     ///
     /// At one moment, steps of decay come first, then ticks, then expiries, each in order of first
-    /// application. However the same time is sliced into calls, the results have the same bits.
-    /// Effects that are not due cost nothing.
+    /// application, and then the ends of windups and recoveries, in the order that their casts
+    /// began. However the same time is sliced into calls, the results have the same bits. Effects
+    /// that are not due cost nothing.
     ///
     /// # Errors
-    /// If it runs into the [tick limit](Self::set_tick_limit), or an expiry's triggers into theirs.
-    /// The clock then stops at the end of that moment, which [`now`](Self::now) tells, and the game
-    /// can go on from there.
+    /// If it runs into the [tick limit](Self::set_tick_limit), or a chain of triggers into one of
+    /// the errors of [`apply`](Self::apply). The clock then stops at the end of that moment, which
+    /// [`now`](Self::now) tells, and the game can go on from there.
     pub fn advance<H: Host<Id = Id> + ?Sized>(
         &mut self,
         host: &mut H,
         time: Duration,
     ) -> Result<(), EffectError> {
-        let end = u64::try_from(time.as_nanos() + u128::from(self.state.now)).ok();
-        let end = end.filter(|&end| end <= MAX_CLOCK).ok_or(EffectError::ClockOverflow)?;
+        let end = u64::try_from(time.as_nanos() + u128::from(self.state.now.0)).ok().map(Nanos);
+        let end = end.filter(|&end| end <= Nanos::MAX_CLOCK).ok_or(EffectError::ClockOverflow)?;
         let (limit, mut ticks) = (self.tick_limit, 0);
         loop {
             if ticks > 0 && ticks >= limit && self.state.wheel.next_due().is_some_and(|t| t <= end)
             {
                 return Err(EffectError::TooManyTicks(limit));
             }
-            let (state, due) = (&mut self.state, &mut self.work.due);
+            let (state, due) = (&mut self.state, &mut self.scratch.due);
             due.clear();
             let note = |slot| due.push((state.instances[slot].order, slot));
             let Some(moment) = state.wheel.take(end, note) else { break };
@@ -47,127 +59,216 @@ impl<Id: ActorId> Effects<Id> {
         self.state.now = end;
         Ok(())
     }
+
+    /// The time until the next frame of a game that runs `rate` frames a second, counted from 0.
+    ///
+    /// `Duration::from_secs(1) / 60` is rounded down, so 60 of those fall just short of a second,
+    /// and an effect of 1 s lasts 61 frames. These steps differ by up to 1 ns, and add up exactly.
+    ///
+    /// ```
+    /// # use gameplay_effects::*;
+    /// # let rules = Rules::builder().build()?;
+    /// # let (mut effects, mut actors) = (Effects::new(&rules), [Actor::new(&rules)]);
+    /// for _ in 0..60 {
+    ///     effects.advance(&mut actors, effects.frame_time(60))?;
+    /// }
+    /// assert_eq!(effects.now().as_nanos(), 1_000_000_000);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn frame_time(&self, rate: u32) -> Duration {
+        const SECOND: u64 = 1_000_000_000;
+        let (rate, into_second) = (u64::from(rate.max(1)), self.state.now.0 % SECOND);
+        let next_frame = into_second * rate / SECOND + 1;
+        Duration::from_nanos((next_frame * SECOND).div_ceil(rate) - into_second)
+    }
 }
 
-impl<H: Host + ?Sized> Run<'_, H> {
+impl<'a, H: Host + ?Sized> Run<'a, H> {
+    /// An error ends its own chain, and the rest of the moment still runs.
     #[inline(never)]
     fn run_moment(&mut self) -> Result<(), EffectError> {
-        let (mut due, now) = (mem::take(&mut self.work.due), self.state.now);
+        let (mut due, now) = (mem::take(&mut self.scratch.due), self.state.now);
         due.sort_unstable();
-        let (mut fades, mut ticks) = (false, false);
-        for &(order, slot) in &due {
-            let Some(instance) = self.still(order, slot) else { continue };
-            fades |= self.rules.effect(instance.effect).fades;
-            ticks |= instance.clocks.next_tick == now;
-            if !self.is_present(instance.target) {
-                self.bury(instance.target);
+        let (mut fades, mut ticks, mut casts) = (false, false, false);
+        for &item in &due {
+            let Some(instance) = self.state.still(item) else { continue };
+            let Instance { target, source, is_cast, .. } = *instance;
+            let effect = self.rules.effect(instance.effect);
+            fades |= effect.traits.fades;
+            ticks |= instance.clocks.next_tick == now || effect.partial_tick;
+            casts |= is_cast;
+            if !self.reach(self.state.key(target)) {
+                self.let_go(target);
+            } else if is_cast && self.state.live(source).is_some() && !self.reach(source) {
+                self.let_go(source.slot);
             }
         }
-        for &(order, slot) in if fades { &due[..] } else { &[] } {
-            if self.still(order, slot).is_some_and(|instance| instance.clocks.expires != now) {
-                self.fade(slot);
+        let mut first_error = self.finish().err();
+        let mut note = |result: Result<(), EffectError>| {
+            if let Err(error) = result {
+                first_error.get_or_insert(error);
             }
+        };
+        if fades {
+            self.fade(&due);
         }
-        for (index, &(order, slot)) in due.iter().enumerate().take_while(|_| ticks) {
+        for index in (0..due.len()).take_while(|_| ticks) {
             self.preload(&due, index);
-            if self.still(order, slot).is_some_and(|instance| instance.clocks.next_tick == now) {
-                let clocks = &mut self.state.instances[slot].clocks;
-                clocks.next_tick = now + clocks.period;
-                self.tick(slot);
-            }
+            note(self.tick_if_due(due[index]));
         }
-        let mut result = Ok(());
-        for (index, &(order, slot)) in due.iter().enumerate() {
+        for (index, &item) in due.iter().enumerate() {
             if !ticks {
                 self.preload(&due, index);
             }
-            match self.still(order, slot) {
-                Some(instance) if instance.clocks.expires == now => {
-                    if let Err(error) = self.expire(slot) {
-                        result = result.and(Err(error));
-                    }
-                }
-                Some(instance) => self.state.schedule(slot, self.rules.effect(instance.effect)),
-                None => {}
+            let Some(instance) = self.state.still(item) else { continue };
+            let effect = self.rules.effect(instance.effect);
+            if instance.clocks.expires != now {
+                self.state.schedule(item.1, effect);
+            } else if !instance.is_cast {
+                note(self.expire(item.1, effect));
             }
         }
-        self.work.due = due;
-        result
+        for &item in due.iter().take_while(|_| casts) {
+            note(self.end_phase_if_due(item));
+        }
+        self.scratch.due = due;
+        first_error.map_or(Ok(()), Err)
     }
 
     /// Now and then, reads the targets of the next few instances. In a loop this short, the waits
     /// for scattered actors overlap.
     #[inline]
-    fn preload(&self, due: &[(u64, u32)], index: usize) {
+    fn preload(&self, due: &[Due], index: usize) {
         if !index.is_multiple_of(PRELOADED) || due.len() == 1 {
             return;
         }
         for &(_, slot) in due[index..].iter().take(PRELOADED) {
-            let instance = &self.state.instances[slot];
-            let record = &self.state.records[instance.target];
+            let record = &self.state.records[self.state.instances[slot].target];
             if let Some(actor) = self.host.actor(record.id) {
                 actor.preload();
             }
         }
     }
 
-    /// An instance, unless something earlier in this moment has ended it.
-    #[inline]
-    fn still(&self, order: u64, slot: u32) -> Option<&Instance> {
-        Some(&self.state.instances[slot]).filter(|own| own.stacks > 0 && own.order == order)
-    }
-
-    fn fade(&mut self, slot: u32) {
-        let instance = &self.state.instances[slot];
-        let (effect, target) = (self.rules.effect(instance.effect), instance.target);
-        if effect.fades {
-            with_actor(self.host, &self.state.records[target], self.rules, |actor| {
-                actor.stats.rebind(instance.owner, &instance.inputs(effect, self.state.now));
-            });
-            self.cause = Cause::new(effect, instance.source);
-            self.settle(target);
+    /// Takes all of this moment's steps of decay as one change, so that an actor is settled once.
+    #[inline(never)]
+    fn fade(&mut self, due: &[Due]) {
+        let rules = self.rules;
+        let fading = |this: &Self, item: Due| {
+            let instance = this.state.still(item).filter(|instance| !instance.is_cast)?;
+            let effect = rules.effect(instance.effect);
+            effect.traits.fades.then_some((Cause::new(effect, instance.source), instance.target))
+        };
+        for &item in due {
+            let Some((cause, target)) = fading(self, item) else { continue };
+            self.rebind(item.1);
+            if self.state.records[target].is_followed() {
+                self.cause = cause;
+                self.scratch.unsettled.push(target);
+            }
+        }
+        self.settle_together();
+        for &item in due {
+            if let Some((cause, target)) = fading(self, item) {
+                self.cause = cause;
+                self.settle(target);
+            }
         }
     }
 
-    pub(super) fn tick(&mut self, slot: u32) {
-        let instance = &self.state.instances[slot];
-        if instance.suspended {
-            return;
+    #[inline(always)]
+    fn tick_if_due(&mut self, item: Due) -> Result<(), EffectError> {
+        let Some(instance) = self.state.still(item) else { return Ok(()) };
+        let Instance { id, clocks, stacks, suspended, is_cast, .. } = *instance;
+        let (effect, now) = (self.rules.effect(instance.effect), self.state.now);
+        let share = if clocks.next_tick == now {
+            1.0
+        } else if effect.partial_tick
+            && clocks.expires == now
+            && !is_cast
+            && !drops_a_stack(effect, stacks)
+        {
+            (clocks.period - (clocks.next_tick - now)).0 as f64 / clocks.period.0 as f64
+        } else {
+            return Ok(());
+        };
+        let mut frame = Frame { share, ..self.frame_of(item.1) };
+        self.cause = Cause::new(effect, frame.source);
+        let ticks = !suspended && share > 0.0;
+        if ticks || effect.live_period {
+            self.trace(&frame, 0, || TraceKind::Tick { stacks });
         }
-        let Instance { id, effect, target, source, level, stacks, .. } = *instance;
-        let progress = instance.clocks.progress(self.state.now, 1);
-        self.work.args.clear();
-        self.work.args.extend_from_slice(&instance.args);
-        self.cause = Cause::new(self.rules.effect(effect), source);
-        self.emit(target, self.cause, EventKind::Ticked { instance: id, stacks });
-        self.change(Request { effect, target, source, level }, progress, stacks);
+        let period = match &effect.period {
+            Span::Formula(amount, round) if effect.live_period => {
+                Nanos::span(self.evaluate_rarely(amount, &frame, Occasion::NONE), *round)
+            }
+            _ => None,
+        };
+        let period = period.unwrap_or(clocks.period);
+        let timers = &mut self.state.instances[item.1].clocks;
+        (timers.period, timers.next_tick) = (period, now + period);
+        if ticks {
+            self.announce(&mut frame, effect);
+            self.emit(frame.target.slot, self.cause, EventKind::Ticked { instance: id, stacks });
+            self.change(&frame, effect, clocks.progress(now, Nanos(1)), stacks);
+        }
+        if !ticks || !effect.fires(On::Tick) {
+            self.scratch.chain.discard(&frame);
+            return Ok(());
+        }
+        let index = self.scratch.chain.keep(&frame);
+        self.add_triggers_rarely(index, On::Tick, None);
+        self.finish()
     }
 
-    #[inline]
-    fn expire(&mut self, slot: u32) -> Result<(), EffectError> {
-        let instance = &mut self.state.instances[slot];
-        let Instance { effect: index, target, source, level, stacks, .. } = *instance;
-        let effect = self.rules.effect(index);
+    #[inline(always)]
+    fn expire(&mut self, slot: InstanceSlot, effect: &'a Effect) -> Result<(), EffectError> {
+        let Instance { target, source, stacks, .. } = self.state.instances[slot];
         self.cause = Cause::new(effect, source);
-        if stacks > 1 && effect.stacking.is_some_and(|own| own.expiry == Expiry::OneStack) {
-            let clocks = &mut instance.clocks;
-            debug_assert_ne!(clocks.duration, NEVER, "only what has a duration expires");
+        if drops_a_stack(effect, stacks) {
+            let clocks = &mut self.state.instances[slot].clocks;
             (clocks.started, clocks.expires) = (self.state.now, self.state.now + clocks.duration);
             self.state.schedule(slot, effect);
             self.unstack(slot, stacks - 1);
-            self.settle(target);
-            return Ok(());
+        } else {
+            if !effect.on_expiry.is_empty() || effect.fires(On::Expire) {
+                self.add_expiry_tasks(slot);
+            }
+            self.end(slot, EndReason::Expired);
         }
-        if !effect.on_expiry.is_empty() {
-            self.work.inherited.clear();
-            self.work.inherited.extend_from_slice(&instance.args);
-        }
-        self.end(slot, EndReason::Expired);
         self.settle(target);
-        if effect.on_expiry.is_empty() {
-            return Ok(());
-        }
-        self.work.triggers.extend(&effect.on_expiry);
-        self.run_triggers(Request { effect: index, target, source, level })
+        self.check_casts_next(0);
+        self.finish()
     }
+
+    #[inline(never)]
+    fn add_expiry_tasks(&mut self, slot: InstanceSlot) {
+        let frame = Frame { instance: Instance::NO_SLOT, ..self.frame_of(slot) };
+        self.trace(&frame, 0, || TraceKind::End);
+        let index = self.scratch.chain.keep(&frame);
+        self.scratch.chain.tasks.push(Task::Enqueue { frame: index, overflow: false });
+        self.add_triggers_rarely(index, On::Expire, None);
+    }
+
+    fn end_phase_if_due(&mut self, item: Due) -> Result<(), EffectError> {
+        let is_due = |own: &&Instance| own.is_cast && own.clocks.expires == self.state.now;
+        let Some(&Instance { target: caster, effect, .. }) = self.state.still(item).filter(is_due)
+        else {
+            return Ok(());
+        };
+        if self.state.records[caster].cast().is_some_and(|cast| cast.phase == CastPhase::Windup) {
+            self.release(caster, |frame| frame).inspect_err(|_| self.abandon())?;
+        } else {
+            self.cause = Cause::new(self.rules.effect(effect), self.state.key(caster));
+            self.finish_cast(caster, CastEnd::Finished);
+            self.settle_together();
+        }
+        self.finish()
+    }
+}
+
+/// Whether an instance whose time runs out goes on, with one stack fewer.
+#[inline]
+fn drops_a_stack(effect: &Effect, stacks: u16) -> bool {
+    stacks > 1 && effect.stacking.is_some_and(|own| own.expiry == Expiry::OneStack)
 }

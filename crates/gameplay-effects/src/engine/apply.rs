@@ -1,331 +1,382 @@
-//! Carries out applications, and the effects that they trigger.
+//! Carries out one application, from its admission to the tasks for what it sets off.
 
-use core::mem;
+use gameplay_stats::internals::{Drive, Observer};
 
-use gameplay_stats::internals::{Inputs, Observer};
-
-use super::admit::{Admission, Party, Plan, capture};
-use super::run::{Cause, Run, with_actor};
-use super::{Clocks, Effects, Instance, Key};
-use crate::rules::{ArgKind, Effect};
-use crate::time::{MAX_SPAN, NEVER};
+use super::Effects;
+use super::admit::{Admission, Plan, capture};
+use super::chain::{Frame, FrameIndex, Task};
+use super::read::Occasion;
+use super::run::{Cause, Run};
+use crate::keys::{InstanceSlot, RecordSlot};
+use crate::limits::MAX_INSTANCES;
+use crate::rules::{Effect, On};
 use crate::{
-    ActorId, Application, EffectError, EndReason, EventKind, Host, InstanceId, Outcome, Overflow,
-    Refresh, Refusal, StackingDef,
+    ActorId, Application, CallerId, EffectError, EndReason, EventKind, Expiry, Host, Outcome,
+    Refusal, TraceKind,
 };
 
-/// An application between actors that the engine has met. Its arguments are in the `Work`.
-#[derive(Clone, Copy)]
-pub(super) struct Request {
-    pub(super) effect: u16,
-    pub(super) target: u32,
-    pub(super) source: Key,
-    pub(super) level: f64,
-}
-
 impl<Id: ActorId> Effects<Id> {
-    /// Applies an effect, or says why not.
+    /// Applies an effect, or says why not. An effect with a `cast` begins that.
     ///
     /// An accepted application pays its costs and starts its cooldowns, ends what it `removes`,
     /// starts or joins an instance, makes its changes, and then applies what it triggers. A refused
     /// one does none of that.
     ///
     /// # Errors
-    /// If the effect or an actor is unknown, the caller's values do not suit the effect, or it
-    /// runs into [`MAX_INSTANCES`](Self::MAX_INSTANCES) or [`MAX_TRIGGERS`](Self::MAX_TRIGGERS).
+    /// If the effect or an actor is unknown, or the caller's values do not suit the effect. Also if
+    /// it runs into [`MAX_INSTANCES`](Self::MAX_INSTANCES), [`MAX_TRIGGERS`](Self::MAX_TRIGGERS) or
+    /// [`MAX_CHAIN_DEPTH`](Self::MAX_CHAIN_DEPTH), or the host does not know an area's set. What was
+    /// done until then stands, and the game can go on.
     pub fn apply<H: Host<Id = Id> + ?Sized>(
         &mut self,
         host: &mut H,
         application: Application<'_, Id>,
     ) -> Result<Outcome, EffectError> {
         let mut run = self.run(host);
-        let effect = application.resolve(run.rules, &mut run.work.args)?;
+        let effect = application.resolve(run.rules)?;
         let target = run.track(application.target)?;
         let from_self = application.source == application.target;
         let source = if from_self { target } else { run.track(application.source)? };
-        let request = Request { effect, target: target.slot, source, level: application.level };
-        let outcome = run.apply(request)?;
-        if !run.work.triggers.is_empty() {
-            mem::swap(&mut run.work.args, &mut run.work.inherited);
-            run.run_triggers(request)?;
-        }
-        Ok(outcome)
+        let chain = &mut run.scratch.chain;
+        let frame = chain.frame(effect, target, source);
+        let mut frame = Frame { level: application.level, source_seen: true, ..frame };
+        let filled = application.fill(run.rules, effect, chain.args_mut(&frame));
+        filled.inspect_err(|_| chain.discard(&frame))?;
+        run.apply_first(&mut frame)
     }
 }
 
-impl<H: Host + ?Sized> Run<'_, H> {
-    /// Applies the waiting triggers, and theirs, with the source, level and arguments of `root`.
-    #[inline(never)]
-    pub(super) fn run_triggers(&mut self, root: Request) -> Result<(), EffectError> {
-        let (rules, mut count) = (self.rules, 0);
-        let known = &rules.effect(root.effect).args;
-        while let Some(effect) = self.work.triggers.pop_front() {
-            let work = &mut *self.work;
-            let inherit = |arg| known.iter().zip(&work.inherited).find(|(own, _)| *own == arg);
-            let args = rules.effect(effect).args.iter().map(inherit);
-            work.args.clear();
-            work.args.extend(args.map(|found| found.map_or(f64::NAN, |(_, &value)| value)));
-            count += 1;
-            let applied = match count > Effects::<H::Id>::MAX_TRIGGERS {
-                true => Err(EffectError::EndlessTriggers(rules.names.name(effect).into())),
-                false => self.apply(Request { effect, ..root }),
-            };
-            applied.inspect_err(|_| self.work.triggers.clear())?;
-        }
-        Ok(())
+impl<'a, H: Host + ?Sized> Run<'a, H> {
+    /// Makes an application that begins a chain, and runs that.
+    #[inline(always)]
+    pub(super) fn apply_first(&mut self, frame: &mut Frame) -> Result<Outcome, EffectError> {
+        let outcome = self.apply(frame).inspect_err(|_| self.abandon())?;
+        self.finish()?;
+        Ok(outcome)
     }
 
+    /// Takes over the latest frame: it is kept for its tasks, or else discarded.
     #[inline(always)]
-    fn apply(&mut self, request: Request) -> Result<Outcome, EffectError> {
-        let effect = self.rules.effect(request.effect);
-        self.cause = Cause::new(effect, request.source);
-        let plan = match effect.foregone {
-            Some((duration, period)) => Plan { joins: None, duration, period },
-            None => match self.admit(request)? {
-                Ok(plan) => plan,
-                Err(refusal) => {
-                    self.emit(request.target, self.cause, EventKind::Refused(refusal));
-                    return Ok(Outcome::Refused(refusal));
-                }
-            },
-        };
-        let count = self.state.records[request.target].instances.len();
-        if count >= Effects::<H::Id>::MAX_INSTANCES {
-            self.check_room(request, plan)?;
+    pub(super) fn apply(&mut self, frame: &mut Frame) -> Result<Outcome, EffectError> {
+        let (effect, level) = (self.rules.effect(frame.effect), frame.level);
+        self.trace(frame, 0, || TraceKind::Application { level });
+        match &effect.cast {
+            Some(cast) => Ok(self.begin_cast(frame, effect, cast)),
+            None => self.make(frame, effect, false),
         }
-        if effect.demands {
-            self.pay(effect, request.source.slot);
+    }
+
+    /// Makes an application that has no cast, or releases one that has.
+    #[inline(never)]
+    pub(super) fn make(
+        &mut self,
+        frame: &mut Frame,
+        effect: &'a Effect,
+        releasing: bool,
+    ) -> Result<Outcome, EffectError> {
+        let (target, traits) = (frame.target.slot, &effect.traits);
+        self.cause = Cause::new(effect, frame.source);
+        let plan = match self.admit(frame, effect, releasing) {
+            Ok(plan) => plan,
+            Err(refusal) => return Ok(self.refuse(frame, refusal)),
+        };
+        if traits.lasts && self.state.records[target].instances.len() >= MAX_INSTANCES {
+            self.check_room(target, effect, plan)?;
+        }
+        self.announce(frame, effect);
+        // Listeners must be on before the application does anything, so they are found now.
+        let kept = traits.sets_off.then(|| self.add_tasks(frame, effect, plan));
+        if traits.demands {
+            self.pay(effect, frame.source.slot, releasing);
+        }
+        if releasing {
+            self.move_cast_on(frame, effect);
         }
         if !effect.removes.is_empty() {
-            self.cleanse(effect, request.target);
+            self.cleanse(frame, effect);
         }
-        let (outcome, started) = match (plan.joins.zip(effect.stacking), effect.lasts) {
-            (Some((slot, stacking)), _) => (self.join(slot, stacking, request, plan), None),
-            (None, true) => {
-                let slot = self.start(request, plan);
-                (Outcome::Started(self.state.instances[slot].id), Some(slot))
-            }
-            (None, false) => {
-                self.emit(request.target, self.cause, EventKind::Applied { instance: None });
+        let (outcome, slot) = match traits.lasts {
+            true => self.start_or_join(frame, effect, plan, kept),
+            false => {
+                self.emit(target, self.cause, EventKind::Applied { instance: None });
                 (Outcome::Instant, None)
             }
         };
-        if effect.lasts || !effect.removes.is_empty() {
-            self.settle(request.target);
+        if traits.lasts | releasing || !effect.removes.is_empty() {
+            if let Some(slot) = slot.filter(|_| releasing) {
+                self.hold_channel(frame, slot);
+            }
+            self.settle(target);
         }
-        if effect.period.is_none() && !effect.changes.is_empty() {
-            self.change(request, 0.0, 1);
-        } else if let Some(slot) = started.filter(|_| effect.tick_on_apply && plan.period != NEVER)
+        if !effect.period.is_some() {
+            self.change(frame, effect, 0.0, 1);
+        } else if let (Outcome::Started(_), Some(slot), true) =
+            (outcome, slot, effect.tick_on_apply)
         {
-            self.tick(slot);
+            self.tick_at_start(frame, effect, slot, kept);
         }
+        if traits.sweeps {
+            self.sweep(frame, effect, slot);
+        }
+        match kept {
+            Some(index) => self.add_removal_triggers(index),
+            None => self.scratch.chain.discard(frame),
+        }
+        self.check_casts_next(frame.depth);
         Ok(outcome)
     }
 
-    #[inline(never)]
-    fn admit(&mut self, request: Request) -> Result<Result<Plan, Refusal>, EffectError> {
-        let Request { effect, level, .. } = request;
-        let (rules, state) = (self.rules, &*self.state);
-        let own = &state.records[request.target];
-        let target = self.host.actor(own.id);
-        let target = target.ok_or_else(|| EffectError::about(own.id, EffectError::NoActor))?;
-        let from_self = request.source == target.key;
-        let other = state.live(request.source).filter(|_| !from_self).and_then(|record| {
-            Some((self.host.actor(record.id).filter(|a| record.is_about(a, rules))?, record))
-        });
-        let source = match &other {
-            Some((actor, record)) => Some(Party { actor, record: Some(*record) }),
-            None => from_self.then_some(Party { actor: &target, record: Some(own) }),
+    /// Decides on a frame, and reads the source's values into it.
+    #[inline(always)]
+    pub(super) fn admit(
+        &mut self,
+        frame: &Frame,
+        effect: &Effect,
+        releasing: bool,
+    ) -> Result<Plan, Refusal> {
+        let times = effect.duration.fixed().zip(effect.period.fixed());
+        let Some((duration, period)) = times.filter(|_| !effect.traits.needs_admission) else {
+            return self.decide(frame, effect, releasing);
         };
-        let target = Party { actor: &target, record: Some(own) };
-        Ok(Admission {
-            host: self.host,
+        if effect.traits.captures
+            && !frame.captured
+            && let Some(source) = self.state.actor(self.host, frame.source)
+        {
+            let chain = &mut self.scratch.chain;
+            let args = &mut chain.values[frame.values as usize..][..effect.captured_args()];
+            capture(effect, &source, frame.tags.get(self.rules, &chain.tags), args, |_, _| true);
+        }
+        Ok(Plan { kin: None, overflows: false, duration, period })
+    }
+
+    #[inline(never)]
+    fn decide(&mut self, frame: &Frame, effect: &Effect, releasing: bool) -> Result<Plan, Refusal> {
+        let (rules, state, host) = (self.rules, &*self.state, &*self.host);
+        // Only a host that answers differently within one call can have lost the target.
+        let target = state.actor(host, frame.target).ok_or(Refusal::When)?;
+        let from_self = frame.source == frame.target;
+        let source = if from_self { None } else { state.actor(host, frame.source) };
+        let scratch = &mut *self.scratch;
+        let admission = Admission {
+            host,
             rules,
             state,
             effect,
-            level,
-            target,
-            source,
-            from_self,
-            captures: true,
-        }
-        .decide(self.work))
+            level: frame.level,
+            tags: frame.tags.get(rules, &scratch.chain.tags),
+            target: &target,
+            source: if from_self { Some(&target) } else { source.as_deref() },
+            captures: !frame.captured,
+            releasing,
+        };
+        admission.check_readiness()?;
+        let args = &mut scratch.chain.values[frame.values as usize..];
+        admission.decide(args, &mut scratch.price, &mut scratch.copies, self.tracer)
+    }
+
+    #[inline(never)]
+    pub(super) fn refuse(&mut self, frame: &Frame, refusal: Refusal) -> Outcome {
+        self.emit(frame.target.slot, self.cause, EventKind::Refused(refusal));
+        self.tracer.note(|| TraceKind::Refused(refusal));
+        self.scratch.chain.discard(frame);
+        Outcome::Refused(refusal)
     }
 
     #[cold]
-    fn check_room(&self, request: Request, plan: Plan) -> Result<(), EffectError> {
-        let effect = self.rules.effect(request.effect);
-        let instances = self.state.records[request.target].instances.iter();
+    fn check_room(
+        &self,
+        target: RecordSlot,
+        effect: &Effect,
+        plan: Plan,
+    ) -> Result<(), EffectError> {
+        let instances = self.state.records[target].instances.iter();
         let mut others =
             instances.map(|&slot| self.rules.effect(self.state.instances[slot].effect));
-        if !effect.lasts || plan.joins.is_some() || others.any(|e| e.has_any(&effect.removes)) {
+        if plan.kin.is_some() || others.any(|other| other.has_any(&effect.removes)) {
             return Ok(());
         }
-        Err(EffectError::TooManyInstances(self.rules.names.name(request.effect).into()))
+        Err(EffectError::TooManyInstances(self.rules.name(effect.index).into()))
+    }
+
+    /// Numbers an accepted application or a tick, and reports its cause and its caller values.
+    #[inline(always)]
+    pub(super) fn announce(&mut self, frame: &mut Frame, effect: &Effect) {
+        if self.log.is_detailed(self.rules) {
+            self.announce_in_detail(frame, effect);
+        }
     }
 
     #[inline(never)]
-    fn pay(&mut self, effect: &Effect, source: u32) {
-        for (&(cooldown, _), time) in effect.cooldowns.iter().zip(&self.work.cooldowns) {
-            self.state.records[source].set_cooldown(cooldown, self.state.now + time);
+    fn announce_in_detail(&mut self, frame: &mut Frame, effect: &Effect) {
+        let (application, target) = (self.log.next_application(), frame.target.slot);
+        let (cause, origin) =
+            (frame.application.replace(application), self.rules.effect(frame.origin).id);
+        self.emit(target, self.cause, EventKind::Caused { application, cause, origin });
+        for &(name, position) in &effect.callers {
+            let value = self.scratch.chain.args(frame)[usize::from(position)];
+            if !value.is_nan() {
+                let name = CallerId(self.rules.callers.id(name));
+                self.emit(target, self.cause, EventKind::CallerValue { application, name, value });
+            }
+        }
+    }
+
+    /// Keeps a frame, and adds the tasks for its listeners and its own triggers, last first.
+    #[inline(always)]
+    fn add_tasks(&mut self, frame: &Frame, effect: &Effect, plan: Plan) -> FrameIndex {
+        let index = self.scratch.chain.keep(frame);
+        if plan.overflows && !effect.on_overflow.is_empty() {
+            self.scratch.chain.tasks.push(Task::Enqueue { frame: index, overflow: true });
+        }
+        if effect.tick_on_apply && (plan.kin.is_none() || effect.stacks_apart()) {
+            self.add_triggers(index, On::Tick, None);
+        }
+        self.add_triggers(index, On::Apply, None);
+        if effect.traits.heard[1] {
+            self.add_listeners(index, On::Received, frame.target);
+        }
+        if effect.traits.heard[0] && frame.source_seen {
+            self.add_listeners(index, On::Sent, frame.source);
+        }
+        index
+    }
+
+    #[inline(never)]
+    fn pay(&mut self, effect: &Effect, source: RecordSlot, releasing: bool) {
+        if !releasing {
+            self.start_shared_cooldowns(effect, source);
+        }
+        if let Some((&(cooldown, _), &time)) =
+            effect.cooldown.as_ref().zip(self.scratch.price.cooldowns.first())
+        {
+            self.state.records[source].cooldowns.recharge(cooldown, time, self.state.now);
+            if effect.charges.is_some() {
+                let (cooldown, left) =
+                    (self.rules.cooldown_id(cooldown), self.scratch.price.charges);
+                self.emit(source, self.cause, EventKind::ChargeUsed { cooldown, left });
+            }
         }
         if !effect.costs.is_empty() {
-            let costs = mem::take(&mut self.work.costs);
-            self.write(source, |stats, watch| {
+            let costs = core::mem::take(&mut self.scratch.price.costs);
+            self.write(source, |stats, reporter| {
                 for (&(pool, _), amount) in effect.costs.iter().zip(&costs) {
-                    stats.shift(pool, -amount, watch).map_err(|_| watch.not_finite(pool)).ok();
+                    stats
+                        .shift(pool, -amount, reporter)
+                        .map_err(|_| reporter.not_finite(pool))
+                        .ok();
                 }
             });
-            self.work.costs = costs;
+            self.scratch.price.costs = costs;
         }
     }
 
-    #[inline(never)]
-    fn cleanse(&mut self, effect: &Effect, target: u32) {
-        let mut index = 0;
-        while let Some(&slot) = self.state.records[target].instances.get(index) {
-            match self.rules.effect(self.state.instances[slot].effect).has_any(&effect.removes) {
-                true => self.end(slot, EndReason::Cleansed(effect.id)),
-                false => index += 1,
-            }
+    pub(super) fn start_shared_cooldowns(&mut self, effect: &Effect, source: RecordSlot) {
+        let times = self.scratch.price.cooldowns.iter().skip(effect.cooldown.iter().len());
+        for (&(cooldown, _), &time) in effect.shared_cooldowns.iter().zip(times) {
+            self.state.records[source].cooldowns.recharge(cooldown, time, self.state.now);
         }
     }
 
+    /// Also gives the instance, unless it was consumed.
     #[inline(always)]
-    fn start(&mut self, request: Request, plan: Plan) -> u32 {
-        let state = &mut *self.state;
-        let record = &mut state.records[request.target];
-        let owner = with_actor(self.host, record, self.rules, |actor| actor.stats.new_owner());
-        let owner = owner.unwrap_or(0);
-        let slot = state.instances.claim(Instance::blank);
-        record.instances.push(slot);
-        let instance = &mut state.instances[slot];
-        (instance.order, instance.id, instance.owner) =
-            (state.next_order, InstanceId(owner), owner);
-        (instance.effect, instance.target) = (request.effect, request.target);
-        (instance.stacks, instance.suspended) = (1, false);
-        instance.clocks = Clocks::starting(state.now, plan.duration, plan.period);
-        state.next_order += 1;
-        self.take_over(slot, request);
-        let instance = Some(InstanceId(owner));
-        self.emit(request.target, self.cause, EventKind::Applied { instance });
-        slot
-    }
-
-    #[inline(never)]
-    fn join(&mut self, slot: u32, stacking: StackingDef, request: Request, plan: Plan) -> Outcome {
-        let effect = self.rules.effect(request.effect);
-        let Instance { id: instance, stacks, .. } = self.state.instances[slot];
-        let overflows = stacks >= stacking.limit;
-        if overflows {
-            self.work.triggers.extend(&effect.on_overflow);
-            if stacking.overflow == Overflow::Consume {
-                self.emit(request.target, self.cause, EventKind::Applied { instance: None });
-                self.end(slot, EndReason::Consumed);
-                return Outcome::Consumed(instance);
-            }
-        }
-        if effect.follows {
-            self.state.set_following(slot, false);
-        }
-        let stacks = stacks + u16::from(!overflows);
-        let joined = &mut self.state.instances[slot];
-        joined.stacks = stacks;
-        refresh(&mut joined.clocks, stacking, plan, self.state.now);
-        with_actor(self.host, &self.state.records[request.target], self.rules, |actor| {
-            actor.stats.detach(joined.owner);
-            // Only where order decides anything: moving a term within a sum could change its bits.
-            if effect.overrides {
-                joined.owner = actor.stats.new_owner();
-            }
-        });
-        self.take_over(slot, request);
-        self.emit(request.target, self.cause, EventKind::Stacked { instance, stacks });
-        Outcome::Stacked { instance, stacks }
-    }
-
-    /// Gives an instance an application's source, level and arguments, and installs it.
-    #[inline(always)]
-    fn take_over(&mut self, slot: u32, request: Request) {
-        let (effect, target) = (self.rules.effect(request.effect), self.state.key(request.target));
-        let instance = &mut self.state.instances[slot];
-        (instance.source, instance.from_self) = (request.source, request.source == target);
-        instance.level = request.level;
-        instance.args.clear();
-        if !effect.args.is_empty() {
-            instance.args.extend_from_slice(&self.work.args);
-        }
-        if effect.follows {
-            let mut args = mem::take(&mut instance.args);
-            self.read_live(effect, request.source, &mut args);
-            self.state.instances[slot].args = args;
-        }
-        self.install(slot);
-    }
-
-    /// Reads the source as it is now, with its costs paid and nothing left out, unless it is gone.
-    fn read_live(&self, effect: &Effect, source: Key, args: &mut [f64]) {
-        let present = |record: &super::Record<H::Id>| {
-            self.host.actor(record.id).filter(|actor| record.is_about(actor, self.rules))
+    fn start_or_join(
+        &mut self,
+        frame: &Frame,
+        effect: &'a Effect,
+        plan: Plan,
+        kept: Option<FrameIndex>,
+    ) -> (Outcome, Option<InstanceSlot>) {
+        let kept = kept.map(|index| index.0 as usize);
+        let note = |this: &mut Self, slot| {
+            kept.into_iter().for_each(|index| this.scratch.chain.frames[index].instance = slot);
         };
-        if let Some(source) = self.state.live(source).and_then(present) {
-            capture(effect, &source, args, |(kind, _)| !matches!(kind, ArgKind::SourceTag(_)));
+        if let Some((kin, stacking)) = plan.kin.zip(effect.stacking) {
+            if stacking.expiry != Expiry::Each {
+                note(self, kin);
+                let outcome = self.join(kin, stacking, frame, effect, plan);
+                return (outcome, outcome.instance().map(|_| kin));
+            }
+            self.end(kin, EndReason::Displaced);
         }
+        let slot = self.start(frame, effect, plan);
+        note(self, slot);
+        (Outcome::Started(self.state.instances[slot].id), Some(slot))
     }
 
-    /// Attaches an instance's modifiers, and sets its timer. The target is left to be settled.
-    #[inline(always)]
-    pub(crate) fn install(&mut self, slot: u32) {
+    #[inline(never)]
+    fn tick_at_start(
+        &mut self,
+        frame: &Frame,
+        effect: &Effect,
+        slot: InstanceSlot,
+        kept: Option<FrameIndex>,
+    ) {
         let instance = &self.state.instances[slot];
-        let effect = self.rules.effect(instance.effect);
-        with_actor(self.host, &self.state.records[instance.target], self.rules, |actor| {
-            let inputs = instance.inputs(effect, self.state.now);
-            actor.stats.attach(instance.owner, effect.templates.clone(), instance.stacks, &inputs);
-            if instance.suspended {
-                actor.stats.suspend(instance.owner, true);
+        if !instance.suspended {
+            let ticked = EventKind::Ticked { instance: instance.id, stacks: 1 };
+            self.emit(frame.target.slot, self.cause, ticked);
+            return self.change(frame, effect, 0.0, 1);
+        }
+        self.scratch.chain.tasks.retain(|task| match *task {
+            Task::Fire { frame, trigger, .. } if Some(frame) == kept => {
+                effect.triggers[usize::from(trigger)].on != On::Tick
             }
+            _ => true,
         });
-        if effect.follows {
-            self.state.set_following(slot, true);
-        }
-        self.state.schedule(slot, effect);
-        self.disturb(effect);
     }
 
-    /// Makes an effect's changes, each seeing what those before it did.
-    pub(super) fn change(&mut self, request: Request, progress: f64, times: u16) {
-        let (effect, mut args) =
-            (self.rules.effect(request.effect), mem::take(&mut self.work.args));
-        for (stat, by) in &effect.changes {
-            if effect.live_changes {
-                self.read_live(effect, request.source, &mut args);
-            }
-            let inputs = Inputs { level: request.level, progress, from_self: false, args: &args };
-            self.write(request.target, |stats, watch| {
-                let by = by.evaluate(&inputs, |cell| stats.value_for(cell, &effect.tags));
-                let by = by * f64::from(times);
-                if !by.is_finite() || stats.shift(*stat, by, watch).is_err() {
-                    watch.not_finite(*stat);
+    /// Makes an effect's changes for this many stacks, each seeing what those before it did.
+    #[inline(always)]
+    pub(super) fn change(&mut self, frame: &Frame, effect: &Effect, progress: f64, stacks: u16) {
+        if !effect.changes.is_empty() {
+            self.make_changes(frame, effect, progress, stacks);
+        }
+    }
+
+    #[inline(never)]
+    fn make_changes(&mut self, frame: &Frame, effect: &Effect, progress: f64, stacks: u16) {
+        let (rounds, times) = if effect.traits.repeats { (stacks, 1) } else { (1, stacks) };
+        let factor = f64::from(times) * frame.share;
+        for _ in 0..rounds {
+            for change in &effect.changes {
+                let by = self.evaluate(&change.by, frame, Occasion::NONE, progress) * factor;
+                let stat = change.stat;
+                let written = self.write(frame.target.slot, |stats, reporter| {
+                    let before = stats.value(stat);
+                    let moved =
+                        stats.shift(stat, by, reporter).map_err(|_| reporter.not_finite(stat));
+                    moved.ok().map(|moved| (before, moved))
+                });
+                let Some((before, mut moved)) = written.flatten() else { continue };
+                if !change.is_pool {
+                    // That was its base. Modifiers and bounds decide how far its value moves.
+                    let target = self.state.actor(self.host, frame.target);
+                    moved = target.map_or(0.0, |target| target.value(stat) - before);
                 }
-            });
+                let position = effect.args.len() + usize::from(change.position);
+                let total = &mut self.scratch.chain.args_mut(frame)[position];
+                *total = if total.is_nan() { moved } else { *total + moved };
+            }
         }
-        self.work.args = args;
+        if self.log.is_detailed(self.rules) || self.tracer.is_on() {
+            self.report_moves(frame, effect);
+        }
     }
-}
 
-/// Sets an instance's clocks for a further application.
-fn refresh(clocks: &mut Clocks, stacking: StackingDef, plan: Plan, now: u64) {
-    (clocks.duration, clocks.period) = (plan.duration, plan.period);
-    if stacking.reset_period {
-        clocks.next_tick = now.saturating_add(plan.period);
+    #[inline(never)]
+    fn report_moves(&mut self, frame: &Frame, effect: &Effect) {
+        for (&stat, position) in effect.changed_stats.iter().zip(effect.args.len()..) {
+            let (stat, by) =
+                (self.rules.stats.stat_id(stat), self.scratch.chain.args(frame)[position]);
+            if by.is_nan() {
+                continue;
+            }
+            self.tracer.note(|| TraceKind::Moved { stat, by });
+            if let Some(application) = frame.application.filter(|_| by != 0.0) {
+                let origin = self.rules.effect(frame.origin).id;
+                let moved = EventKind::Moved { application, origin, stat, by };
+                self.emit(frame.target.slot, self.cause, moved);
+            }
+        }
     }
-    let left = clocks.expires - now;
-    let carried = match stacking.refresh {
-        _ if plan.duration == NEVER => return,
-        Refresh::Keep => return,
-        Refresh::Reset => 0,
-        Refresh::Extend => left,
-        Refresh::Carry(share) => left.min((share * plan.duration as f64 + 0.5) as u64),
-    };
-    (clocks.started, clocks.expires) = (now, now + (plan.duration + carried).min(MAX_SPAN));
 }

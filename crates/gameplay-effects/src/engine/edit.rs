@@ -2,12 +2,13 @@
 
 use core::time::Duration;
 
+use gameplay_stats::internals::Drive;
 use gameplay_stats::{NameOrId, StatError, StatId, StatValue, Stats, StatsEdit};
 use modifiers_strategy::StrategyState;
 
 use super::Effects;
-use super::run::{Watch, with_actor};
-use crate::time::MAX_SPAN;
+use super::run::Reporter;
+use crate::time::Nanos;
 use crate::{ActorId, CooldownId, EffectError, Host};
 
 impl<Id: ActorId> Effects<Id> {
@@ -25,7 +26,9 @@ impl<Id: ActorId> Effects<Id> {
     /// ```
     ///
     /// # Errors
-    /// If the actor is unknown, or the error of `edit`, whose earlier writes then stand.
+    /// If the actor is unknown, or the error of `edit`, whose earlier writes then stand. So do
+    /// they if it panics. A tag can interrupt a cast, whose triggers can fail as in
+    /// [`apply`](Self::apply).
     pub fn edit<R, H: Host<Id = Id> + ?Sized>(
         &mut self,
         host: &mut H,
@@ -34,20 +37,24 @@ impl<Id: ActorId> Effects<Id> {
     ) -> Result<R, EffectError> {
         let mut run = self.run(host);
         let record = run.track(actor)?.slot;
-        let result = with_actor(run.host, &run.state.records[record], run.rules, |actor| {
-            let stats = &mut actor.stats;
-            run.work.tags.clone_from(stats.tags());
-            let (result, retagged) = stats.edit_unsettled(edit);
+        let mut granted = core::mem::take(&mut run.scratch.tags);
+        let result = run.lend(record, |actor, _| {
+            granted.clone_from(actor.tags());
+            let (result, retagged) = actor.stats.edit_unsettled(|writes| guarded(|| edit(writes)));
             if retagged {
                 // The edit dropped the granted tags. With the old set back, what changes can be told.
-                stats.retag(|tags| tags.clone_from(&run.work.tags));
-                run.retag = true;
+                actor.stats.retag(|tags| tags.clone_from(&granted));
             }
-            result
+            (result, retagged)
         });
-        let result = result.ok_or_else(|| EffectError::about(actor, EffectError::NoActor))?;
+        run.scratch.tags = granted;
+        let (result, retagged) =
+            result.ok_or_else(|| EffectError::about(actor, EffectError::NoActor))?;
+        run.retag = retagged;
         run.settle(record);
-        Ok(result?)
+        let finished = run.finish();
+        let result = result.resume()?;
+        finished.map(|()| result)
     }
 
     /// Replaces a base, like [`Stats::set_base`].
@@ -106,16 +113,20 @@ impl<Id: ActorId> Effects<Id> {
     ) -> Result<R, EffectError> {
         let mut run = self.run(host);
         let record = run.track(actor)?.slot;
-        let result = with_actor(run.host, &run.state.records[record], run.rules, |actor| {
-            edit(&mut actor.states.get_or_insert_default().base)
+        let result = run.lend(record, |actor, _| {
+            guarded(|| edit(&mut actor.states.get_or_insert_default().base))
         });
         let result = result.ok_or_else(|| EffectError::about(actor, EffectError::NoActor))?;
         run.restate = true;
         run.reconcile(record);
-        Ok(result)
+        let finished = run.finish();
+        let result = result.resume();
+        finished.map(|()| result)
     }
 
     /// Sets how long one of an actor's cooldowns has left. Zero resets it.
+    ///
+    /// With charges, this is the next recharge. Those behind it move with it, and zero ends all.
     ///
     /// # Errors
     /// If the actor or the cooldown is unknown.
@@ -127,22 +138,48 @@ impl<Id: ActorId> Effects<Id> {
         left: Duration,
     ) -> Result<(), EffectError> {
         let cooldown = self.rules.0.cooldowns.resolve(cooldown.into())?;
-        let record = self.run(host).track(actor)?.slot;
-        let ends = self.state.now + left.as_nanos().min(MAX_SPAN.into()) as u64;
-        self.state.records[record].set_cooldown(cooldown, ends);
-        Ok(())
+        let (mut run, left) = (self.run(host), Nanos::capped(left));
+        let (record, now) = (run.track(actor)?.slot, run.state.now);
+        let cooldowns = &mut run.state.records[record].cooldowns;
+        match cooldowns.left(cooldown, now) {
+            _ if left == Nanos::ZERO => cooldowns.retime(cooldown, now, |_| Nanos::ZERO),
+            Nanos::ZERO => cooldowns.recharge(cooldown, left, now),
+            next => cooldowns.retime(cooldown, now, |own| own - next + left),
+        }
+        run.finish()
     }
 
     fn write<R, H: Host<Id = Id> + ?Sized>(
         &mut self,
         host: &mut H,
         actor: Id,
-        write: impl FnOnce(&mut Stats, &mut Watch<'_, Id>) -> Result<R, StatError>,
+        write: impl FnOnce(&mut Stats, &mut Reporter<'_, Id>) -> Result<R, StatError>,
     ) -> Result<R, EffectError> {
         let mut run = self.run(host);
         let record = run.track(actor)?.slot;
-        Ok(run
-            .write(record, write)
-            .ok_or_else(|| EffectError::about(actor, EffectError::NoActor))??)
+        let result = run.write(record, write);
+        run.finish()?;
+        Ok(result.ok_or_else(|| EffectError::about(actor, EffectError::NoActor))??)
+    }
+}
+
+/// What the game's own code returned, or with `std`, its panic.
+struct Guarded<R>(#[cfg(feature = "std")] std::thread::Result<R>, #[cfg(not(feature = "std"))] R);
+
+/// Runs the game's own code, and holds back a panic until the engine has brought all up to date.
+#[inline]
+fn guarded<R>(code: impl FnOnce() -> R) -> Guarded<R> {
+    #[cfg(feature = "std")]
+    let code = || std::panic::catch_unwind(core::panic::AssertUnwindSafe(code));
+    Guarded(code())
+}
+
+impl<R> Guarded<R> {
+    #[inline]
+    fn resume(self) -> R {
+        #[cfg(feature = "std")]
+        return self.0.unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        #[cfg(not(feature = "std"))]
+        self.0
     }
 }

@@ -1,90 +1,150 @@
-//! Live captures: carrying a source's values to the effects that read them.
+//! Live captures: carrying a source's values to the instances that *follow* it.
 //!
-//! The rules rank all cells in one order, whichever actor they are on. Settling by that rank across
-//! actors works out each cell once, from final inputs, so no pool ever meets a passing max.
+//! The rules rank all cells in one order, each after those that it reads on any actor. Settling by
+//! that rank across actors works out each cell once, from final inputs, so a pool is never clamped
+//! to a max that is only half updated.
+//!
+//! A value that is read for tags can move while no cell does. So after any write to a source, each
+//! value that its followers read is read again, once for each effect, when its rank comes.
 
+use alloc::collections::BinaryHeap;
 use core::cmp::Reverse;
+use core::mem;
 
-use super::run::{Run, with_actor};
-use crate::Host;
-use crate::rules::ArgKind;
+use gameplay_stats::internals::Drive;
+
+use super::State;
+use super::admit::capture;
+use super::run::Run;
+use crate::hashing::bits;
+use crate::keys::{InstanceSlot, RecordSlot};
+use crate::rules::{ArgKind, Effect, EffectIndex};
+use crate::{ActorId, Host};
+
+/// The steps that wait, earliest first.
+#[derive(Default)]
+pub(super) struct Propagation {
+    steps: BinaryHeap<Reverse<Step>>,
+    arrivals: u64,
+}
+
+/// Ordered by its fields.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Step {
+    rank: u16,
+    /// Without this, it works out the cell of its rank. With it, it reads that cell again for this
+    /// argument of this effect.
+    read: Option<(EffectIndex, u16)>,
+    arrival: u64,
+    record: RecordSlot,
+}
+
+impl Propagation {
+    fn push(&mut self, rank: u16, read: Option<(EffectIndex, u16)>, record: RecordSlot) {
+        self.arrivals += 1;
+        self.steps.push(Reverse(Step { rank, read, arrival: self.arrivals, record }));
+    }
+}
 
 impl<H: Host + ?Sized> Run<'_, H> {
-    /// Settles an actor that has followers, and every actor that this reaches.
+    /// Notes that an actor may have stale cells, for [`settle_together`](Self::settle_together).
+    pub(crate) fn unsettle(&mut self, record: RecordSlot) {
+        if self.retag || self.restate {
+            self.reconcile(record);
+        }
+        self.scratch.unsettled.push(record);
+    }
+
+    /// Settles the unsettled actors, and every actor that their values reach, as one change.
     #[inline(never)]
-    pub(super) fn spread(&mut self, record: u32) {
-        self.pass_on(record);
-        self.settle_enqueued();
-    }
-
-    /// Notes that an actor may have stale cells.
-    pub(crate) fn enqueue(&mut self, record: u32) {
-        let actor = self.host.actor(self.state.records[record].id);
-        if let Some(rank) = actor.and_then(|actor| actor.first_stale()) {
-            self.work.arrivals += 1;
-            self.work.stale.push(Reverse((rank, self.work.arrivals, record)));
+    pub(crate) fn settle_together(&mut self) {
+        for index in 0..self.scratch.unsettled.len() {
+            self.add_steps(self.scratch.unsettled[index]);
         }
-    }
-
-    pub(crate) fn settle_enqueued(&mut self) {
-        while let Some(Reverse((rank, _, record))) = self.work.stale.pop() {
-            let settled = self.watch(record, |stats, watch| {
-                // An actor that was enqueued twice has moved on by its second turn.
-                (stats.first_stale() == Some(rank)).then(|| stats.settle_first(watch))
+        self.scratch.unsettled.clear();
+        while let Some(Reverse(Step { rank, read, record, .. })) =
+            self.scratch.propagation.steps.pop()
+        {
+            if let Some((effect, position)) = read {
+                self.pass_on(record, self.rules.effect(effect), position.into());
+                continue;
+            }
+            let next = self.lend(record, |actor, reporter| {
+                // An actor that was added twice has moved on by its second turn.
+                (actor.first_stale() == Some(rank)).then(|| {
+                    actor.stats.settle_first(reporter);
+                    actor.first_stale()
+                })
             });
-            if settled.flatten().is_some() {
-                self.pass_on(record);
-            }
-        }
-        self.work.touched.sort_unstable();
-        self.work.touched.dedup();
-        while let Some(record) = self.work.touched.pop() {
-            self.recapture_for_changes(record);
-        }
-    }
-
-    /// Gives an actor's moved cells to its followers, and enqueues it and them.
-    fn pass_on(&mut self, record: u32) {
-        self.enqueue(record);
-        let followers = self.state.records[record].followers.len();
-        if followers > 0 && self.rules.live_changes {
-            self.work.touched.push(record);
-        }
-        while let Some((cell, value)) = self.work.moves.pop() {
-            for index in 0..followers {
-                self.give(self.state.records[record].followers[index].1, cell, value);
+            if let Some(rank) = next.flatten().flatten() {
+                self.scratch.propagation.push(rank, None, record);
             }
         }
     }
 
-    fn give(&mut self, slot: u32, cell: u16, value: f64) {
-        let instance = &mut self.state.instances[slot];
-        let (effect, target) = (self.rules.effect(instance.effect), instance.target);
-        let Some(arg) = effect.args.iter().position(|arg| arg.kind == ArgKind::Source(cell)) else {
+    /// Adds the steps for an actor that was written to.
+    fn add_steps(&mut self, record: RecordSlot) {
+        let propagation = &mut self.scratch.propagation;
+        let Some(actor) = self.state.actor(self.host, self.state.key(record)) else { return };
+        actor.first_stale().into_iter().for_each(|rank| propagation.push(rank, None, record));
+        let groups = self.state.records[record].extras().followers.iter();
+        for group in groups.filter(|group| !group.slots.is_empty()) {
+            let args = self.rules.effect(group.effect).args.iter().zip(0..);
+            for (arg, position) in args.filter(|(arg, _)| arg.is_cell()) {
+                let rank = self.rules.stats.rank(arg.number);
+                propagation.push(rank, Some((group.effect, position)), record);
+            }
+        }
+    }
+
+    /// Reads one argument from a source, and if it has moved, gives it to an effect's followers.
+    fn pass_on(&mut self, record: RecordSlot, effect: &Effect, position: usize) {
+        let (arg, state) = (&effect.args[position], &*self.state);
+        let followers = state.records[record].followers(effect.index);
+        let source = state.actor(self.host, state.key(record));
+        let value = source.map(|source| source.value_for(arg.number, &arg.tags));
+        let old = followers.first().map(|&slot| state.instances[slot].args[position]);
+        let Some((value, _)) = value.zip(old).filter(|&(new, old)| bits(new) != bits(old)) else {
             return;
         };
-        instance.args[arg] = value;
-        let rebound = with_actor(self.host, &self.state.records[target], self.rules, |actor| {
-            actor.stats.rebind(instance.owner, &instance.inputs(effect, self.state.now));
-        });
-        if rebound.is_some() {
-            self.enqueue(target);
-        }
-    }
-
-    /// A read for tags can move while no cell does, and nothing follows from it until a tick. So
-    /// these are read last, which also leaves them right for when the source is gone.
-    fn recapture_for_changes(&mut self, record: u32) {
-        let record = &self.state.records[record];
-        let Some(source) = self.host.actor(record.id) else { return };
-        for &(_, slot) in &record.followers {
-            let instance = &mut self.state.instances[slot];
-            let effect = self.rules.effect(instance.effect);
-            for (arg, value) in effect.args.iter().zip(&mut instance.args) {
-                if let ArgKind::SourceForTags(cell) = arg.kind {
-                    *value = source.value_for(cell, &effect.tags);
-                }
+        // Events come in this order, so it cannot be that of the list, which depends on history.
+        let mut sorted = mem::take(&mut self.scratch.sorted);
+        sorted.clear();
+        sorted.extend(followers.iter().map(|&slot| (state.instances[slot].order, slot)));
+        sorted.sort_unstable();
+        for &(_, slot) in &sorted {
+            self.state.instances[slot].args[position] = value;
+            if arg.kind == ArgKind::Source && !effect.templates.is_empty() {
+                self.rebind(slot);
+                self.add_steps(self.state.instances[slot].target);
             }
         }
+        self.scratch.sorted = sorted;
+    }
+
+    /// Gives an instance that is about to follow its source the values that the effect's other
+    /// followers have, or as the first, those of the source as it is now, with its costs paid.
+    #[inline(never)]
+    pub(super) fn catch_up(&mut self, slot: InstanceSlot, effect: &Effect) {
+        if !self.state.copy_live_values(slot, effect)
+            && let Some(source) = self.state.actor(self.host, self.state.instances[slot].source)
+        {
+            let args = &mut self.state.instances[slot].args;
+            capture(effect, &source, &effect.tags, args, |arg, _| arg.is_cell());
+        }
+    }
+}
+
+impl<Id: ActorId> State<Id> {
+    /// Gives an instance the live values of the effect's followers of its source, if there are any.
+    pub(crate) fn copy_live_values(&mut self, slot: InstanceSlot, effect: &Effect) -> bool {
+        let source = self.live(self.instances[slot].source);
+        let Some(&first) = source.and_then(|own| own.followers(effect.index).first()) else {
+            return false;
+        };
+        for (position, _) in effect.args.iter().enumerate().filter(|(_, arg)| arg.is_cell()) {
+            self.instances[slot].args[position] = self.instances[first].args[position];
+        }
+        true
     }
 }

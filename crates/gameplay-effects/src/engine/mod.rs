@@ -1,4 +1,5 @@
-//! The engine.
+//! The engine. `docs/engine.md` says how it works: its data, the way of one application and of one
+//! `advance`, and its invariants.
 //!
 //! [`Effects`] is the public face. Each of its writes borrows the engine and the host as a `Run`,
 //! whose methods are spread over the modules here by topic.
@@ -6,15 +7,28 @@
 mod admit;
 mod advance;
 mod apply;
+mod cast;
+mod chain;
+mod dice;
+mod digest;
 mod edit;
 mod follow;
 mod hash;
 mod inspect;
+mod instance;
+mod lifecycle;
+mod prepare;
+mod preview;
+mod read;
+mod record;
 mod remove;
 mod run;
 mod slab;
 mod state;
+mod sweep;
 mod tags;
+mod trace;
+mod triggers;
 mod upstream;
 mod wheel;
 
@@ -22,35 +36,55 @@ use core::fmt;
 use core::time::Duration;
 
 pub(crate) use admit::capture;
-pub use inspect::{ActiveEffect, Preview};
-use run::Work;
-pub(crate) use state::{Clocks, Instance, Key, Record, State};
+pub use cast::ActiveCast;
+use dice::Dice;
+use digest::Digests;
+pub use inspect::{ActiveEffect, Charges};
+pub(crate) use instance::{Clocks, Instance};
+pub use prepare::Prepared;
+pub use preview::Preview;
+pub(crate) use read::Reader;
+pub(crate) use record::{Casting, Record, Stream};
+use run::Scratch;
+pub(crate) use state::State;
+use trace::Tracer;
+pub use trace::{TraceKind, TraceStep};
 
 use crate::event::Log;
-use crate::{ActorId, Event, EventKind, Rules};
+use crate::{ActorId, Event, EventKind, Rules, limits};
 
-/// The clock, and every effect and cooldown on the actors of one game.
+/// The clock, and every effect, cooldown and cast on the actors of one game.
 ///
 /// The actors themselves stay with the game, which lends them to each call as a
 /// [`Host`](crate::Host). When a call returns, every value on every actor is up to date.
 ///
-/// A checkpoint for rollback is a clone of the engine together with clones of its actors;
-/// `clone_from` reuses memory. [`Hash`](core::hash::Hash) covers the clock, the effects and the
-/// cooldowns, but not the events or the limits.
+/// A checkpoint for rollback is a clone of the engine together with clones of its actors. For both,
+/// `clone_from` reuses memory and copies only what differs. [`Hash`](core::hash::Hash) covers the
+/// clock, the effects, the cooldowns, the casts and the rolls, but not the events or the limits.
 pub struct Effects<Id> {
     pub(crate) rules: Rules,
     pub(crate) state: State<Id>,
     pub(crate) log: Log<Id>,
+    pub(crate) dice: Dice,
     tick_limit: u64,
-    work: Work,
+    pub(crate) scratch: Scratch<Id>,
+    tracer: Tracer<Id>,
+    digests: Digests,
 }
 
 impl<Id> Effects<Id> {
     /// The most instances on one actor.
-    pub const MAX_INSTANCES: usize = 4096;
+    pub const MAX_INSTANCES: usize = limits::MAX_INSTANCES;
 
-    /// The most effects that one application or expiry can trigger, directly or not.
-    pub const MAX_TRIGGERS: usize = 1000;
+    /// The most effects that one overflow or expiry can apply through `on_overflow` and
+    /// `on_expiry`, directly or not.
+    pub const MAX_TRIGGERS: usize = limits::MAX_TRIGGERS;
+
+    /// How deep triggers can nest, each applying an effect whose trigger is the next.
+    pub const MAX_CHAIN_DEPTH: usize = limits::MAX_CHAIN_DEPTH;
+
+    /// The most applications that one application, tick or expiry can lead to.
+    pub const MAX_CHAIN_LENGTH: usize = limits::MAX_CHAIN_LENGTH;
 }
 
 impl<Id: ActorId> Effects<Id> {
@@ -58,10 +92,13 @@ impl<Id: ActorId> Effects<Id> {
     pub fn new(rules: &Rules) -> Self {
         Self {
             rules: rules.clone(),
-            state: State::new(0, 0),
+            state: State::new(),
             log: Log::new(65_536),
+            dice: Dice::default(),
             tick_limit: 10_000_000,
-            work: Work::default(),
+            scratch: Scratch::new(),
+            tracer: Tracer::OFF,
+            digests: Digests::default(),
         }
     }
 
@@ -74,12 +111,13 @@ impl<Id: ActorId> Effects<Id> {
     /// How much time has passed.
     #[inline]
     pub fn now(&self) -> Duration {
-        Duration::from_nanos(self.state.now)
+        self.state.now.into()
     }
 
-    /// When, on the clock of [`now`](Self::now), the next tick, expiry or step of decay comes.
+    /// When, on the clock of [`now`](Self::now), the next tick, expiry, step of decay or end of a
+    /// windup or recovery comes.
     pub fn next_due(&self) -> Option<Duration> {
-        self.state.wheel.next_due().map(Duration::from_nanos)
+        self.state.wheel.next_due().map(Into::into)
     }
 
     /// Takes the events that are waiting, oldest first.
@@ -97,6 +135,11 @@ impl<Id: ActorId> Effects<Id> {
     /// How many events were ever dropped, because the queue was at its limit.
     pub fn lost_events(&self) -> u64 {
         self.log.lost
+    }
+
+    /// How many events can wait before the oldest are dropped.
+    pub fn event_limit(&self) -> usize {
+        self.log.limit
     }
 
     /// Sets how many events can wait before the oldest are dropped. The default is 65,536, and 0
@@ -118,38 +161,59 @@ impl<Id: ActorId> Effects<Id> {
         self.log.filter = Some(keep);
     }
 
+    /// Sets whether each application and tick reports its [cause](EventKind::Caused), its
+    /// [caller values](EventKind::CallerValue) and what it [moved](EventKind::Moved). Until this is
+    /// called, they do so under rules that have a trigger or a cast.
+    pub fn set_event_details(&mut self, on: bool) {
+        self.log.details = Some(on);
+    }
+
     /// Sets after how many ticks, expiries and steps of decay one [`advance`](Self::advance) gives
     /// up. The default is 10,000,000.
     pub fn set_tick_limit(&mut self, limit: u64) {
         self.tick_limit = limit;
     }
+
+    /// Renames the actors in place, as after a rollback that has spawned them again under new ids.
+    ///
+    /// `map` must give different actors different ids. Effects, casts, rolls and waiting events
+    /// follow, and each [`Actor`](crate::Actor) then belongs under its new id.
+    pub fn map_ids(&mut self, mut map: impl FnMut(Id) -> Id) {
+        self.state.restamp();
+        self.state.map_ids(self.rules.0.rolls, &mut map);
+        for event in &mut self.log.events {
+            (event.target, event.source) = (map(event.target), event.source.map(&mut map));
+        }
+    }
 }
 
 impl<Id: ActorId> Clone for Effects<Id> {
     fn clone(&self) -> Self {
-        Self {
-            rules: self.rules.clone(),
-            state: self.state.clone(),
-            log: self.log.clone(),
-            tick_limit: self.tick_limit,
-            work: Work::default(),
-        }
+        let mut copy = Self::new(&self.rules);
+        copy.clone_from(self);
+        copy
     }
 
     fn clone_from(&mut self, source: &Self) {
-        self.rules.clone_from(&source.rules);
-        self.state.clone_from(&source.state);
-        self.log.clone_from(&source.log);
-        self.tick_limit = source.tick_limit;
+        let Self { rules, state, log, dice, tick_limit, scratch: _, tracer: _, digests: _ } =
+            source;
+        if !self.rules.stats().is(rules.stats()) {
+            self.rules = rules.clone();
+        }
+        self.state.copy_from(state);
+        self.log.clone_from(log);
+        self.dice.clone_from(dice);
+        self.tick_limit = *tick_limit;
+        self.scratch.interrupted.clear();
     }
 }
 
 impl<Id: ActorId> fmt::Debug for Effects<Id> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let instances = self.state.instances.slots().iter().filter(|slot| slot.stacks > 0);
+        let instances = self.state.instances.slots().iter();
         f.debug_struct("Effects")
             .field("now", &self.now())
-            .field("instances", &instances.count())
+            .field("instances", &instances.filter(|own| own.stacks > 0 && !own.is_cast).count())
             .field("events", &self.log.events.len())
             .finish_non_exhaustive()
     }

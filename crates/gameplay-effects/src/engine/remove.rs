@@ -1,25 +1,30 @@
-//! Ends instances, and lets actors go.
+//! The game's own removals: of instances, of stacks, and of whole actors.
+
+use core::mem;
 
 use gameplay_stats::NameOrId;
+use gameplay_stats::internals::{Drive, Observer};
 
-use super::run::{Run, with_actor};
-use super::upstream::Moved;
-use super::{ActiveEffect, Effects, Key};
+use super::chain::{FrameIndex, Task};
+use super::run::{Cause, Run};
+use super::{ActiveEffect, Effects};
 use crate::actor::look_alike;
-use crate::{ActorId, EffectError, EffectId, EndReason, EventKind, Host, InstanceId};
+use crate::keys::{ActorKey, RecordSlot, Stamp};
+use crate::rules::On;
+use crate::{ActorId, EffectError, EffectId, EndReason, Host, InstanceId, TraceKind};
 
 impl<Id: ActorId> Effects<Id> {
     /// Ends every instance of an effect on `target`, and says how many there were.
     ///
     /// # Errors
-    /// If the effect or the actor is unknown.
+    /// If the effect or the actor is unknown, or `Remove` triggers fail as in [`apply`](Self::apply).
     pub fn remove<'a, H: Host<Id = Id> + ?Sized>(
         &mut self,
         host: &mut H,
         target: Id,
         effect: impl Into<NameOrId<'a, EffectId>>,
     ) -> Result<usize, EffectError> {
-        let effect = self.rules.0.effect(self.rules.0.names.resolve(effect.into())?).id;
+        let effect = self.rules.0.resolve(effect.into())?.id;
         self.remove_where(host, target, |active| active.effect == effect)
     }
 
@@ -37,7 +42,7 @@ impl<Id: ActorId> Effects<Id> {
     /// ```
     ///
     /// # Errors
-    /// If the actor is unknown.
+    /// If the actor is unknown, or `Remove` triggers fail as in [`apply`](Self::apply).
     pub fn remove_where<H: Host<Id = Id> + ?Sized>(
         &mut self,
         host: &mut H,
@@ -46,26 +51,26 @@ impl<Id: ActorId> Effects<Id> {
     ) -> Result<usize, EffectError> {
         let mut run = self.run(host);
         let target = run.track(target)?.slot;
-        let (mut kept, mut ended) = (0, 0);
-        while let Some(&slot) = run.state.records[target].instances.get(kept) {
-            if goes(&ActiveEffect::new(run.rules, run.state, slot)) {
-                run.end(slot, EndReason::Removed);
-                ended += 1;
-            } else {
-                kept += 1;
-            }
-        }
-        if ended > 0 {
-            run.settle(target);
-        }
-        Ok(ended)
+        // All are picked before any ends, so that a panic in `goes` changes nothing.
+        let mut listed = mem::take(&mut run.scratch.listed);
+        let slots = run.state.records[target].instances.iter().map(|&slot| (0, slot));
+        listed.clear();
+        listed.extend(
+            slots.filter(|&(_, slot)| goes(&ActiveEffect::new(run.rules, run.state, slot))),
+        );
+        listed
+            .iter()
+            .for_each(|&(_, slot)| run.take_stacks(slot, u16::MAX, EndReason::Removed, None));
+        let ended = listed.len();
+        run.scratch.listed = listed;
+        run.finish_removal(target).map(|()| ended)
     }
 
     /// Takes up to `count` stacks off an instance, and says how many it took. The instance keeps
     /// its clocks, and ends with its last stack.
     ///
     /// # Errors
-    /// If the actor is unknown.
+    /// If the actor is unknown, or `Remove` triggers fail as in [`apply`](Self::apply).
     pub fn remove_stacks<H: Host<Id = Id> + ?Sized>(
         &mut self,
         host: &mut H,
@@ -77,19 +82,18 @@ impl<Id: ActorId> Effects<Id> {
         let target = run.track(target)?.slot;
         let mut slots = run.state.records[target].instances.iter().copied();
         let found = slots.find(|&slot| run.state.instances[slot].id == instance);
-        let Some(slot) = found.filter(|_| count > 0) else { return Ok(0) };
-        let stacks = run.state.instances[slot].stacks;
-        match stacks.saturating_sub(count) {
-            0 => run.end(slot, EndReason::Removed),
-            left => run.unstack(slot, left),
-        }
-        run.settle(target);
-        Ok(count.min(stacks))
+        let taken = found.filter(|_| count > 0).map_or(0, |slot| {
+            let stacks = run.state.instances[slot].stacks;
+            run.take_stacks(slot, count, EndReason::Removed, None);
+            count.min(stacks)
+        });
+        run.finish_removal(target).map(|()| taken)
     }
 
     /// Lets an actor go: call it when the game despawns one, before or after.
     ///
-    /// Its effects end without triggering any, and its cooldowns go. Effects that it applied to
+    /// Its effects end without triggering any, and its cooldowns go. Its cast, and those aimed at
+    /// it, are interrupted without triggers too. Effects that it applied to
     /// others go on, with their live values frozen. If the host still has the actor, it is left
     /// with no effects, ready for use under any id.
     ///
@@ -98,22 +102,25 @@ impl<Id: ActorId> Effects<Id> {
     pub fn forget<H: Host<Id = Id> + ?Sized>(&mut self, host: &mut H, id: Id) {
         let mut run = self.run(host);
         if let Some(record) = run.state.find(id) {
-            run.bury(record);
+            run.let_go(record);
+            // A channel that ends can leave a third actor with a tag that interrupts. If the
+            // triggers of that run into a limit, they stop there, and this call still succeeds.
+            run.finish().ok();
         }
-        if host.actor(id).is_none_or(|actor| actor.key == Key::NONE) {
+        if host.actor(id).is_none_or(|actor| actor.key == ActorKey::NONE) {
             return;
         }
         let changed = host.with_actor_mut(id, |actor| {
-            let (mut moved, mut restated) = (Moved(None), false);
-            self.work.tags.clone_from(actor.tags());
-            actor.key = Key::NONE;
+            let (mut moved, mut restated) = (Moved(false), false);
+            self.scratch.tags.clone_from(actor.tags());
+            (actor.key, actor.stamp) = (ActorKey::NONE, Stamp::NONE);
             actor.stats.detach_all();
             actor.stats.settle(&mut moved);
             if let Some(states) = &mut actor.states {
                 restated = !look_alike(&states.base, &states.current);
                 states.current.clone_from(&states.base);
             }
-            moved.0.is_some() || restated || self.work.tags != *actor.tags()
+            moved.0 || restated || self.scratch.tags != *actor.tags()
         });
         if changed == Some(true) {
             host.changed(id);
@@ -122,42 +129,53 @@ impl<Id: ActorId> Effects<Id> {
 }
 
 impl<H: Host + ?Sized> Run<'_, H> {
-    /// Ends an instance. Its target is left to be settled.
-    #[inline(always)]
-    pub(super) fn end(&mut self, slot: u32, reason: EndReason) {
-        let instance = &self.state.instances[slot];
-        let effect = self.rules.effect(instance.effect);
-        with_actor(self.host, &self.state.records[instance.target], self.rules, |actor| {
-            actor.stats.detach(instance.owner);
-        });
-        self.emit_about(slot, EventKind::Ended { instance: instance.id, reason });
-        self.state.remove_instance(slot, effect);
-        self.disturb(effect);
+    /// Settles an actor that the game has taken stacks off, and fires the `Remove` triggers.
+    fn finish_removal(&mut self, target: RecordSlot) -> Result<(), EffectError> {
+        self.settle(target);
+        let count = self.scratch.chain.frames.len() as u32;
+        if count > 0 {
+            self.trace(&{ self.scratch.chain.frames[0] }, 0, || TraceKind::End);
+            self.scratch.chain.tasks.push(Task::Leave(FrameIndex(0)));
+        }
+        (0..count)
+            .rev()
+            .for_each(|own| self.add_triggers_rarely(FrameIndex(own), On::Remove, None));
+        self.check_casts_next(0);
+        self.finish()
     }
 
-    /// Leaves an instance with fewer stacks. Its target is left to be settled.
-    pub(super) fn unstack(&mut self, slot: u32, stacks: u16) {
-        let instance = &mut self.state.instances[slot];
-        let (effect, id) = (self.rules.effect(instance.effect), instance.id);
-        instance.stacks = stacks;
-        with_actor(self.host, &self.state.records[instance.target], self.rules, |actor| {
-            actor.stats.restack(instance.owner, stacks);
-            actor.stats.rebind(instance.owner, &instance.inputs(effect, self.state.now));
-        });
-        self.emit_about(slot, EventKind::Unstacked { instance: id, stacks });
-        self.disturb(effect);
-    }
-
-    /// Drops a record with its instances, and leaves its actor alone.
+    /// Drops a record with its instances and the casts that need it, and leaves its actor alone.
     #[cold]
-    pub(super) fn bury(&mut self, record: u32) {
+    pub(super) fn let_go(&mut self, record: RecordSlot) {
+        let outer = mem::replace(&mut self.cause, Cause::GAME);
+        let mut casts = mem::take(&mut self.scratch.listed);
+        let own = &self.state.records[record];
+        let slots = own.extras().aimed.iter().copied().chain(own.cast().map(|cast| cast.slot));
+        casts.clear();
+        casts.extend(slots.map(|slot| (self.state.instances[slot].order, slot)));
+        casts.sort_unstable();
+        for &cast in &casts {
+            if let Some(instance) = self.state.still(cast) {
+                self.break_cast(instance.target, Some(record));
+            }
+        }
+        self.scratch.listed = casts;
         while let Some(&slot) = self.state.records[record].instances.first() {
-            let instance = &self.state.instances[slot];
-            let effect = self.rules.effect(instance.effect);
-            let reason = EndReason::TargetGone;
-            self.emit_about(slot, EventKind::Ended { instance: instance.id, reason });
-            self.state.remove_instance(slot, effect);
+            let effect = self.rules.effect(self.state.instances[slot].effect);
+            self.drop_instance(slot, effect, EndReason::TargetGone);
         }
         self.state.remove_record(record);
+        self.scratch.unsettled.retain(|&other| other != record);
+        self.settle_together();
+        self.cause = outer;
+    }
+}
+
+/// Notes whether any cell has moved.
+struct Moved(bool);
+
+impl Observer for Moved {
+    fn moved(&mut self, _cell: u16, _from: f64, _to: f64) {
+        self.0 = true;
     }
 }

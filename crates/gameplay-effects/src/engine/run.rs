@@ -1,74 +1,90 @@
 //! One call into the engine: finding actors, writing to them, and reporting what moves.
 
-use alloc::collections::{BinaryHeap, VecDeque};
 use alloc::vec::Vec;
-use core::cmp::Reverse;
-use core::time::Duration;
 
 use gameplay_stats::Stats;
-use gameplay_stats::internals::{Bits, Observer};
+use gameplay_stats::internals::{Bits, Drive, Observer};
 use modifiers_strategy::StrategyState;
-use smallvec::SmallVec;
 
-use super::{Effects, Key, Record, State};
+use super::admit::Price;
+use super::chain::Chain;
+use super::dice::Dice;
+use super::follow::Propagation;
+use super::trace::Tracer;
+use super::upstream::Copies;
+use super::{Effects, State};
 use crate::event::Log;
+use crate::keys::{ActorKey, InstanceSlot, RecordSlot};
 use crate::rules::{Effect, Tables};
-use crate::{Actor, ActorId, EffectError, EffectId, Event, EventKind, Host};
-
-/// Inline at first, so that a question asked through `&Effects` need not allocate.
-pub(super) type Numbers = SmallVec<[f64; 8]>;
+use crate::{Actor, ActorId, EffectError, Event, EventKind, Host};
 
 /// Memory that calls borrow, and that means nothing between them.
-#[derive(Default)]
-pub(crate) struct Work {
-    /// The arguments of the application or tick under way.
-    pub(super) args: Numbers,
-    /// Those of the effect whose triggers are under way.
-    pub(super) inherited: Numbers,
-    pub(super) triggers: VecDeque<u16>,
-    pub(super) costs: Numbers,
-    pub(super) cooldowns: SmallVec<[u64; 4]>,
+pub(crate) struct Scratch<Id> {
+    pub(super) chain: Chain<Id>,
+    pub(super) price: Price,
+    pub(super) copies: Copies,
+    pub(super) propagation: Propagation,
+    /// Actors, other than the one being written to, that may have stale cells.
+    pub(super) unsettled: Vec<RecordSlot>,
+    /// Actors that were seen with a tag that interrupts their cast.
+    pub(crate) interrupted: Vec<RecordSlot>,
     /// The order and slot of the instances that are due now.
-    pub(super) due: Vec<(u64, u32)>,
-    /// Some of one actor's instances, under a key to sort them by.
-    pub(super) sorted: Vec<(u64, u32)>,
-    /// The followed cells that have moved on the actor last written to, with their values.
-    pub(super) moves: Vec<(u16, f64)>,
-    /// Actors with stale cells, by the rank of the first and then by arrival.
-    pub(super) stale: BinaryHeap<Reverse<(u16, u64, u32)>>,
-    pub(super) arrivals: u64,
-    /// The actors with followers that were written to.
-    pub(super) touched: Vec<u32>,
-    /// The records whose live values reach a source, and copies of their stats.
-    pub(super) upstream: Vec<u32>,
-    pub(super) copies: Vec<Stats>,
+    pub(super) due: Vec<(u64, InstanceSlot)>,
+    /// Some instances under a key to sort them by, for a step that runs no other.
+    pub(super) sorted: Vec<(u64, InstanceSlot)>,
+    /// The same for a step that does.
+    pub(super) listed: Vec<(u64, InstanceSlot)>,
     pub(super) tags: Bits,
     pub(super) states: StrategyState,
 }
 
-/// The effect that is acting, and who applied it.
-#[derive(Clone, Copy)]
-pub(super) struct Cause {
-    pub(super) effect: Option<EffectId>,
-    pub(super) source: Key,
-}
-
-impl Cause {
-    pub(super) const GAME: Self = Self { effect: None, source: Key::NONE };
-
-    #[inline]
-    pub(super) fn new(effect: &Effect, source: Key) -> Self {
-        Self { effect: Some(effect.id), source }
+impl<Id> Scratch<Id> {
+    pub(super) fn new() -> Self {
+        let (price, copies, propagation, unsettled, interrupted) = Default::default();
+        let (due, sorted, listed, tags, states) = Default::default();
+        let chain = Chain::new();
+        Self {
+            chain,
+            price,
+            copies,
+            propagation,
+            unsettled,
+            interrupted,
+            due,
+            sorted,
+            listed,
+            tags,
+            states,
+        }
     }
 }
 
+/// The effect that is acting and who applied it, as events will say.
+#[derive(Clone, Copy)]
+pub(super) struct Cause<'a> {
+    pub(super) effect: Option<&'a Effect>,
+    pub(super) source: ActorKey,
+}
+
+impl<'a> Cause<'a> {
+    pub(super) const GAME: Self = Self { effect: None, source: ActorKey::NONE };
+
+    #[inline]
+    pub(super) fn new(effect: &'a Effect, source: ActorKey) -> Self {
+        Self { effect: Some(effect), source }
+    }
+}
+
+/// The engine and the host, borrowed for one call that writes.
 pub(crate) struct Run<'a, H: Host + ?Sized> {
     pub(super) rules: &'a Tables,
     pub(crate) state: &'a mut State<H::Id>,
     pub(super) log: &'a mut Log<H::Id>,
-    pub(super) work: &'a mut Work,
+    pub(super) scratch: &'a mut Scratch<H::Id>,
+    pub(super) dice: &'a mut Dice,
+    pub(super) tracer: &'a mut Tracer<H::Id>,
     pub(super) host: &'a mut H,
-    pub(super) cause: Cause,
+    pub(super) cause: Cause<'a>,
     /// Whether the tags of the actor being written to must be worked out again.
     pub(super) retag: bool,
     /// The same for its states.
@@ -78,63 +94,81 @@ pub(crate) struct Run<'a, H: Host + ?Sized> {
 impl<Id: ActorId> Effects<Id> {
     #[inline]
     pub(crate) fn run<'a, H: Host<Id = Id> + ?Sized>(&'a mut self, host: &'a mut H) -> Run<'a, H> {
-        let Self { rules, state, log, work, .. } = self;
-        let (cause, retag, restate) = (Cause::GAME, false, false);
-        Run { rules: &rules.0, state, log, work, host, cause, retag, restate }
+        let Self { rules, state, log, scratch, dice, tracer, .. } = self;
+        state.restamp();
+        if scratch.chain.is_busy() {
+            // The host panicked in the last call.
+            scratch.chain.clear();
+        }
+        let (rules, cause, retag, restate) = (&*rules.0, Cause::GAME, false, false);
+        Run { rules, state, log, scratch, dice, tracer, host, cause, retag, restate }
     }
 }
 
-/// Writes to a record's actor, unless the host no longer has it.
-#[inline(always)]
-pub(super) fn with_actor<H: Host + ?Sized, R>(
-    host: &mut H,
-    record: &Record<H::Id>,
-    rules: &Tables,
-    write: impl FnOnce(&mut Actor) -> R,
-) -> Option<R> {
-    host.with_actor_mut(record.id, |actor| record.is_about(actor, rules).then(|| write(actor)))?
-}
-
-impl<H: Host + ?Sized> Run<'_, H> {
-    /// The record of an actor, which is made when the engine first meets it.
+impl<'a, H: Host + ?Sized> Run<'a, H> {
+    /// The key of the actor that the host has under an id. The engine meets it if it is new.
     #[inline(always)]
-    pub(crate) fn track(&mut self, id: H::Id) -> Result<Key, EffectError> {
+    pub(crate) fn track(&mut self, id: H::Id) -> Result<ActorKey, EffectError> {
         let actor =
             self.host.actor(id).ok_or_else(|| EffectError::about(id, EffectError::NoActor))?;
-        if self.state.record_of(self.rules, id, &actor)?.is_some() {
-            return Ok(actor.key);
-        }
+        let record = self.state.record_of(self.rules, id, &actor)?;
+        let (key, is_current) = (actor.key, record.map(|own| own.actor_stamp == actor.stamp));
         drop(actor);
-        self.meet(id)
+        match is_current {
+            Some(true) => {}
+            Some(false) => self.repair(key.slot),
+            None => return self.meet(id),
+        }
+        Ok(key)
+    }
+
+    /// Whether the host still has an actor, which is then ready to be written to.
+    #[inline(always)]
+    pub(super) fn reach(&mut self, key: ActorKey) -> bool {
+        let Some(stamp) = self.state.actor(self.host, key).map(|actor| actor.stamp) else {
+            return false;
+        };
+        if stamp != self.state.records[key.slot].actor_stamp {
+            self.repair(key.slot);
+        }
+        true
     }
 
     #[cold]
-    fn meet(&mut self, id: H::Id) -> Result<Key, EffectError> {
+    fn meet(&mut self, id: H::Id) -> Result<ActorKey, EffectError> {
         if let Some(predecessor) = self.state.find(id) {
-            self.bury(predecessor);
+            self.let_go(predecessor);
         }
-        let key = self.host.with_actor_mut(id, |actor| {
-            actor.key = self.state.add_record(id);
-            actor.key
-        });
+        let key = self.host.with_actor_mut(id, |actor| self.state.add_record(id, Some(actor)));
         key.ok_or_else(|| EffectError::about(id, EffectError::NoActor))
     }
 
-    /// Whether the host still has a record's actor.
-    #[inline]
-    pub(super) fn is_present(&self, record: u32) -> bool {
-        let record = &self.state.records[record];
-        self.host.actor(record.id).is_some_and(|actor| record.is_about(&actor, self.rules))
+    /// Gives an old copy of an actor the effects that the actor has now, in place of those it had.
+    #[cold]
+    fn repair(&mut self, slot: RecordSlot) {
+        let (record, instances) = (&self.state.records[slot], &self.state.instances);
+        self.host.with_actor_mut(record.id, |actor| {
+            actor.stamp = record.actor_stamp;
+            actor.stats.detach_all();
+            record
+                .instances
+                .iter()
+                .for_each(|&own| actor.stats.reserve_owner(instances[own].owner));
+            self.restate |= actor.states.is_some();
+        });
+        self.host.changed(record.id);
+        self.attach_all(slot);
+        self.settle(slot);
     }
 
     #[inline(always)]
-    pub(super) fn emit(&mut self, target: u32, cause: Cause, kind: EventKind) {
+    pub(super) fn emit(&mut self, target: RecordSlot, cause: Cause<'_>, kind: EventKind) {
         self.log.push(kind, |kind| event(self.state, target, cause, kind));
     }
 
     /// Reports something about an instance.
     #[inline(always)]
-    pub(super) fn emit_about(&mut self, slot: u32, kind: EventKind) {
+    pub(super) fn emit_about(&mut self, slot: InstanceSlot, kind: EventKind) {
         self.log.push(kind, |kind| {
             let instance = &self.state.instances[slot];
             let cause = Cause::new(self.rules.effect(instance.effect), instance.source);
@@ -144,83 +178,94 @@ impl<H: Host + ?Sized> Run<'_, H> {
 
     /// Brings an actor up to date after writes, and all who follow it.
     #[inline]
-    pub(super) fn settle(&mut self, record: u32) {
+    pub(super) fn settle(&mut self, record: RecordSlot) {
         if self.retag || self.restate {
             self.reconcile(record);
         }
-        self.write(record, |_, _| ());
+        if self.scratch.unsettled.is_empty() {
+            self.write(record, |_, _| ());
+        } else {
+            self.scratch.unsettled.push(record);
+            self.settle_together();
+        }
     }
 
     /// Writes to an actor's stats, and settles them.
     #[inline(always)]
     pub(super) fn write<R>(
         &mut self,
-        record: u32,
-        write: impl FnOnce(&mut Stats, &mut Watch<'_, H::Id>) -> R,
+        record: RecordSlot,
+        write: impl FnOnce(&mut Stats, &mut Reporter<'_, H::Id>) -> R,
     ) -> Option<R> {
-        let followed = !self.state.records[record].followers.is_empty();
-        let result = self.watch(record, |stats, watch| {
-            let result = write(stats, watch);
+        let followed = self.state.records[record].is_followed();
+        let result = self.lend(record, |actor, reporter| {
+            let result = write(&mut actor.stats, reporter);
             if !followed {
-                stats.settle(watch);
+                actor.stats.settle(reporter);
             }
             result
         });
         if followed {
-            self.spread(record);
+            self.scratch.unsettled.push(record);
+            self.settle_together();
         }
         result
     }
 
-    /// Writes to an actor's stats, and tells the log and the host what moves.
+    /// Lends an actor for writing, unless the host no longer has it as the engine left it, and
+    /// tells the host if something moved. Every write to a known actor comes through here.
     #[inline(always)]
-    pub(super) fn watch<R>(
+    pub(super) fn lend<R>(
         &mut self,
-        record: u32,
-        write: impl FnOnce(&mut Stats, &mut Watch<'_, H::Id>) -> R,
+        slot: RecordSlot,
+        write: impl FnOnce(&mut Actor, &mut Reporter<'_, H::Id>) -> R,
     ) -> Option<R> {
-        let own = &self.state.records[record];
-        let mut watch = Watch {
-            rules: self.rules,
-            state: self.state,
-            log: self.log,
-            moves: Some(&mut self.work.moves).filter(|_| !own.followers.is_empty()),
-            record,
-            cause: self.cause,
-            moved: false,
-        };
-        let result =
-            with_actor(self.host, own, self.rules, |actor| write(&mut actor.stats, &mut watch))?;
-        if watch.moved {
-            self.host.changed(own.id);
+        let (stamp, record) = (self.state.records.stamp, &mut self.state.records[slot]);
+        let expected = core::mem::replace(&mut record.actor_stamp, stamp);
+        let (id, serial) = (record.id, record.serial);
+        let (rules, state, log, cause) = (self.rules, &*self.state, &mut *self.log, self.cause);
+        let mut reporter = Reporter { rules, state, log, record: slot, cause, moved: false };
+        let result = self.host.with_actor_mut(id, |actor| {
+            (actor.stamp == expected && actor.key.serial == serial).then(|| {
+                actor.stamp = stamp;
+                write(actor, &mut reporter)
+            })
+        })?;
+        if reporter.moved {
+            self.host.changed(id);
         }
-        Some(result)
+        result
     }
 }
 
 #[inline]
-fn event<Id: ActorId>(state: &State<Id>, target: u32, cause: Cause, kind: EventKind) -> Event<Id> {
+fn event<Id: ActorId>(
+    state: &State<Id>,
+    target: RecordSlot,
+    cause: Cause<'_>,
+    kind: EventKind,
+) -> Event<Id> {
     Event {
-        time: Duration::from_nanos(state.now),
+        time: state.now.into(),
         target: state.records[target].id,
-        effect: cause.effect,
+        effect: cause.effect.map(|effect| effect.id),
         source: state.id_of(cause.source),
         kind,
     }
 }
 
-/// Hears what moves on one actor.
-pub(super) struct Watch<'a, Id> {
+/// Turns what moves on one actor into events. It also lends the state to the write.
+pub(super) struct Reporter<'a, Id> {
     rules: &'a Tables,
-    state: &'a State<Id>,
+    pub(super) state: &'a State<Id>,
     log: &'a mut Log<Id>,
-    moves: Option<&'a mut Vec<(u16, f64)>>,
-    record: u32,
-    cause: Cause,
-    moved: bool,
+    record: RecordSlot,
+    cause: Cause<'a>,
+    /// Whether the host must hear of a change.
+    pub(super) moved: bool,
 }
 
-impl<Id: ActorId> Watch<'_, Id> {
+impl<Id: ActorId> Reporter<'_, Id> {
     #[inline(always)]
     fn emit(&mut self, kind: EventKind) {
         self.log.push(kind, |kind| event(self.state, self.record, self.cause, kind));
@@ -239,17 +284,12 @@ impl<Id: ActorId> Watch<'_, Id> {
     }
 }
 
-impl<Id: ActorId> Observer for Watch<'_, Id> {
+impl<Id: ActorId> Observer for Reporter<'_, Id> {
     #[inline]
     fn moved(&mut self, cell: u16, from: f64, to: f64) {
         self.moved = true;
         if self.log.limit > 0 {
             self.report(cell, from, to);
-        }
-        if let Some(moves) = &mut self.moves
-            && self.rules.followed.contains(cell)
-        {
-            moves.push((cell, to));
         }
     }
 

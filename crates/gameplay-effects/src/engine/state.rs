@@ -1,206 +1,89 @@
-//! All that the engine remembers.
+//! All that the engine remembers, and the links between its parts.
 
-use alloc::vec::Vec;
+use core::ops::Deref;
 
-use gameplay_stats::internals::{Inputs, clone_in_place};
 use hashbrown::HashMap;
-use smallvec::SmallVec;
 
+use super::instance::Instance;
+use super::record::Record;
 use super::slab::Slab;
 use super::wheel::Wheel;
+use crate::hashing::mix;
+use crate::keys::{ActorKey, InstanceSlot, RecordSlot, Stamp};
 use crate::rules::{Effect, Tables};
-use crate::time::NEVER;
-use crate::{Actor, ActorId, EffectError, InstanceId};
+use crate::time::Nanos;
+use crate::{Actor, ActorId, EffectError, Host};
 
-/// Slot numbers depend on history, so they never reach a result, a hash or a save.
 pub(crate) struct State<Id> {
-    pub(crate) now: u64,
+    pub(crate) now: Nanos,
     /// The next instance's place in the order of first application.
     pub(crate) next_order: u64,
-    pub(crate) instances: Slab<Instance>,
-    pub(crate) records: Slab<Record<Id>>,
-    pub(crate) wheel: Wheel,
+    pub(crate) seed: u64,
+    pub(crate) instances: Slab<InstanceSlot, Instance>,
+    pub(crate) records: Slab<RecordSlot, Record<Id>>,
+    pub(super) wheel: Wheel,
     last_serial: u32,
-    by_id: HashMap<Id, u32>,
-}
-
-/// A record, for as long as its actor lives.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Key {
-    pub(crate) slot: u32,
-    pub(crate) serial: u32,
-}
-
-impl Key {
-    pub(crate) const NONE: Self = Self { slot: u32::MAX, serial: 0 };
-}
-
-/// What the engine knows of an actor that it has met.
-#[repr(C)]
-pub(crate) struct Record<Id> {
-    pub(crate) id: Id,
-    /// 0 in a free slot.
-    pub(crate) serial: u32,
-    /// Its effects, in order of first application.
-    pub(crate) instances: SmallVec<[u32; 6]>,
-    /// The order and slot of each instance that reads it live, sorted.
-    pub(crate) followers: Vec<(u64, u32)>,
-    /// Cooldowns, sorted, with when each ends or ended.
-    pub(crate) cooldowns: Vec<(u16, u64)>,
-}
-
-clone_in_place!(Record<Id> { id, serial, instances, followers, cooldowns });
-
-/// An effect on an actor.
-pub(crate) struct Instance {
-    pub(crate) order: u64,
-    pub(crate) id: InstanceId,
-    /// What its modifiers go by on the actor, which is also their order there.
-    pub(crate) owner: u64,
-    pub(crate) target: u32,
-    pub(crate) source: Key,
-    pub(crate) effect: u16,
-    /// 0 in a free slot.
-    pub(crate) stacks: u16,
-    pub(crate) suspended: bool,
-    pub(crate) from_self: bool,
-    pub(crate) level: f64,
-    pub(crate) clocks: Clocks,
-    pub(crate) args: SmallVec<[f64; 4]>,
-}
-
-clone_in_place!(Instance {
-    order,
-    id,
-    owner,
-    target,
-    source,
-    effect,
-    stacks,
-    suspended,
-    from_self,
-    level,
-    clocks,
-    args
-});
-
-/// An instance's times. What it does not have is [`NEVER`].
-#[derive(Clone, Copy)]
-pub(crate) struct Clocks {
-    /// When its time left was last set. A load can put that before 0, so it wraps.
-    pub(crate) started: u64,
-    pub(crate) duration: u64,
-    pub(crate) expires: u64,
-    pub(crate) period: u64,
-    pub(crate) next_tick: u64,
-}
-
-impl Clocks {
-    #[inline]
-    pub(crate) fn starting(now: u64, duration: u64, period: u64) -> Self {
-        let (expires, next_tick) = (now.saturating_add(duration), now.saturating_add(period));
-        Self { started: now, duration, expires, period, next_tick }
-    }
-
-    #[inline]
-    pub(crate) fn age(&self, now: u64) -> u64 {
-        now.wrapping_sub(self.started)
-    }
-
-    /// How much of its time has gone, from 0 to 1, counting whole steps only.
-    pub(crate) fn progress(&self, now: u64, step: u64) -> f64 {
-        let age = self.age(now);
-        (age - age % step) as f64 / age.saturating_add(self.expires - now) as f64
-    }
-
-    /// When it next needs the engine.
-    #[inline]
-    pub(crate) fn next_due(&self, effect: &Effect, now: u64) -> u64 {
-        let due = self.expires.min(self.next_tick);
-        match effect.fades {
-            true => due.min(now + effect.decay_step - self.age(now) % effect.decay_step),
-            false => due,
-        }
-    }
-}
-
-impl Instance {
-    pub(crate) fn blank() -> Self {
-        Self {
-            order: 0,
-            id: InstanceId(0),
-            owner: 0,
-            target: 0,
-            source: Key::NONE,
-            effect: 0,
-            stacks: 0,
-            suspended: false,
-            from_self: false,
-            level: 0.0,
-            clocks: Clocks::starting(0, NEVER, NEVER),
-            args: SmallVec::new(),
-        }
-    }
-
-    /// What its modifiers read.
-    #[inline]
-    pub(crate) fn inputs(&self, effect: &Effect, now: u64) -> Inputs<'_> {
-        let progress =
-            if effect.fades { self.clocks.progress(now, effect.decay_step) } else { 0.0 };
-        Inputs { level: self.level, progress, from_self: self.from_self, args: &self.args }
-    }
-}
-
-impl<Id> Record<Id> {
-    pub(crate) fn cooldown_left(&self, cooldown: u16, now: u64) -> u64 {
-        let found = self.cooldowns.binary_search_by_key(&cooldown, |known| known.0);
-        found.map_or(0, |index| self.cooldowns[index].1.saturating_sub(now))
-    }
-
-    pub(crate) fn set_cooldown(&mut self, cooldown: u16, ends: u64) {
-        match self.cooldowns.binary_search_by_key(&cooldown, |known| known.0) {
-            Ok(index) => self.cooldowns[index].1 = ends,
-            Err(index) => self.cooldowns.insert(index, (cooldown, ends)),
-        }
-    }
-
-    /// The cooldowns that are running, with the time that each has left.
-    pub(crate) fn running_cooldowns(&self, now: u64) -> impl Iterator<Item = (u16, u64)> {
-        let running = self.cooldowns.iter().filter(move |&&(_, ends)| ends > now);
-        running.map(move |&(cooldown, ends)| (cooldown, ends - now))
-    }
-
-    /// Whether `actor`, found under this record's id, is still the one that it is about.
-    #[inline]
-    pub(crate) fn is_about(&self, actor: &Actor, rules: &Tables) -> bool {
-        actor.key.serial == self.serial && actor.rules().is(&rules.stats)
-    }
+    by_id: HashMap<Id, RecordSlot>,
+    /// When a record last came or went.
+    pub(super) ids_stamp: Stamp,
 }
 
 impl<Id: ActorId> State<Id> {
-    pub(crate) fn new(now: u64, next_order: u64) -> Self {
-        let (instances, records, by_id) = (Slab::new(), Slab::new(), HashMap::new());
-        Self { now, next_order, instances, records, wheel: Wheel::new(), last_serial: 0, by_id }
+    pub(crate) fn new() -> Self {
+        let stamp = Stamp::reserve();
+        Self {
+            now: Nanos::ZERO,
+            next_order: 0,
+            seed: 0,
+            instances: Slab::new(stamp),
+            records: Slab::new(stamp),
+            wheel: Wheel::new(),
+            // Engines start far apart, so that none takes another's actor for its own.
+            last_serial: mix(stamp.0) as u32,
+            by_id: HashMap::new(),
+            ids_stamp: stamp,
+        }
     }
 
-    pub(crate) fn find(&self, id: Id) -> Option<u32> {
+    /// Takes a new stamp. It must come between any copy or digest and the next write.
+    #[inline]
+    pub(super) fn restamp(&mut self) {
+        let stamp = self.records.stamp.next();
+        (self.instances.stamp, self.records.stamp) = (stamp, stamp);
+    }
+
+    pub(crate) fn find(&self, id: Id) -> Option<RecordSlot> {
         self.by_id.get(&id).copied()
     }
 
-    #[inline]
-    pub(crate) fn key(&self, record: u32) -> Key {
-        Key { slot: record, serial: self.records[record].serial }
-    }
-
-    /// A record, unless its actor is gone.
-    #[inline]
-    pub(crate) fn live(&self, key: Key) -> Option<&Record<Id>> {
-        self.records.slots().get(key.slot as usize).filter(|record| record.serial == key.serial)
+    pub(crate) fn record(&self, id: Id) -> Option<&Record<Id>> {
+        self.find(id).map(|slot| &self.records[slot])
     }
 
     #[inline]
-    pub(crate) fn id_of(&self, key: Key) -> Option<Id> {
+    pub(crate) fn key(&self, slot: RecordSlot) -> ActorKey {
+        ActorKey { slot, serial: self.records[slot].serial }
+    }
+
+    /// A record, unless the engine has let its actor go.
+    #[inline]
+    pub(crate) fn live(&self, key: ActorKey) -> Option<&Record<Id>> {
+        self.records.slots().get(key.slot.0 as usize).filter(|record| record.serial == key.serial)
+    }
+
+    #[inline]
+    pub(crate) fn id_of(&self, key: ActorKey) -> Option<Id> {
         self.live(key).map(|record| record.id)
+    }
+
+    /// An actor to read, unless it is gone.
+    #[inline(always)]
+    pub(super) fn actor<'h, H: Host<Id = Id> + ?Sized>(
+        &self,
+        host: &'h H,
+        key: ActorKey,
+    ) -> Option<impl Deref<Target = Actor> + use<'h, H, Id>> {
+        host.actor(self.id_of(key)?).filter(|actor| actor.key.serial == key.serial)
     }
 
     /// The record of the actor that the host has under `id`, or `None` if it is new to the engine.
@@ -216,93 +99,154 @@ impl<Id: ActorId> State<Id> {
                 Err(EffectError::about(id, EffectError::ForeignActor))
             }
             Some(record) if record.id == id => Ok(Some(record)),
-            _ if actor.key == Key::NONE => Ok(None),
+            _ if actor.key == ActorKey::NONE => Ok(None),
             _ => Err(EffectError::about(id, EffectError::MisplacedActor)),
         }
     }
 
-    pub(crate) fn add_record(&mut self, id: Id) -> Key {
-        let slot = self.records.claim(|| {
-            let (instances, followers, cooldowns) = Default::default();
-            Record { id, serial: 0, instances, followers, cooldowns }
-        });
+    /// Starts an empty record, and makes `actor` the one that it is about.
+    pub(crate) fn add_record(&mut self, id: Id, actor: Option<&mut Actor>) -> ActorKey {
+        let slot = self.records.claim(|| Record::blank(id));
         self.last_serial = self.last_serial.checked_add(1).unwrap_or(1);
-        let record = &mut self.records[slot];
-        (record.id, record.serial) = (id, self.last_serial);
-        record.instances.clear();
-        record.followers.clear();
-        record.cooldowns.clear();
+        let (stamp, record) = (self.records.stamp, &mut self.records[slot]);
+        record.clone_from(&Record::blank(id));
+        (record.serial, record.actor_stamp) = (self.last_serial, stamp);
         self.by_id.insert(id, slot);
-        self.key(slot)
+        self.ids_stamp = stamp;
+        let key = self.key(slot);
+        if let Some(actor) = actor {
+            (actor.key, actor.stamp) = (key, stamp);
+        }
+        key
     }
 
-    /// Its instances must have been removed.
-    pub(crate) fn remove_record(&mut self, slot: u32) {
+    /// Its instances and casts must have been removed.
+    pub(super) fn remove_record(&mut self, slot: RecordSlot) {
         self.records[slot].serial = 0;
         self.by_id.remove(&self.records[slot].id);
+        self.ids_stamp = self.records.stamp;
         self.records.release(slot);
     }
 
-    /// Frees an instance. Its modifiers are the caller's to detach.
-    #[inline(always)]
-    pub(crate) fn remove_instance(&mut self, slot: u32, effect: &Effect) {
-        if effect.follows {
-            self.set_following(slot, false);
+    /// Renames every record. With `keep_streams`, none follows from the old id any longer.
+    pub(super) fn map_ids(&mut self, keep_streams: bool, mut map: impl FnMut(Id) -> Id) {
+        self.by_id.clear();
+        self.ids_stamp = self.records.stamp;
+        // An instance's digest covers the ids of its actors.
+        self.instances.slots_mut();
+        let records = self.records.slots_mut().iter_mut().zip(0..);
+        for (record, slot) in records.filter(|(record, _)| record.serial != 0) {
+            if keep_streams {
+                record.extras_mut().stream = Some(record.stream());
+            }
+            record.id = map(record.id);
+            self.by_id.insert(record.id, RecordSlot(slot));
         }
-        let instance = &mut self.instances[slot];
-        instance.stacks = 0;
-        let siblings = &mut self.records[instance.target].instances;
+    }
+
+    /// Enters a filled instance in its target's list and its source's, and sets its timer.
+    #[inline(always)]
+    pub(crate) fn link(&mut self, slot: InstanceSlot, effect: &Effect) {
+        let record = &mut self.records[self.instances[slot].target];
+        record.instances.push(slot);
+        record.listeners += u32::from(effect.traits.listens);
+        if effect.traits.follows {
+            self.enlist(slot);
+        }
+        self.schedule(slot, effect);
+    }
+
+    /// Undoes [`link`](Self::link), and frees the slot. Its modifiers are the caller's to detach.
+    #[inline(always)]
+    pub(super) fn unlink(&mut self, slot: InstanceSlot, effect: &Effect) {
+        if effect.traits.follows {
+            self.delist(slot);
+        }
+        let record = &mut self.records[self.instances[slot].target];
+        record.listeners -= u32::from(effect.traits.listens);
         // With no branch on where it is, which cannot be predicted.
-        let (list, mut kept) = (&mut siblings[..], 0);
+        let (list, mut kept) = (&mut record.instances[..], 0);
         for index in 0..list.len() {
             list[kept] = list[index];
             kept += usize::from(list[index] != slot);
         }
-        siblings.truncate(kept);
-        self.wheel.set(slot, NEVER);
+        record.instances.truncate(kept);
+        self.free(slot);
+    }
+
+    #[inline(always)]
+    pub(super) fn free(&mut self, slot: InstanceSlot) {
+        self.instances[slot].stacks = 0;
+        self.wheel.set(slot, Nanos::NEVER);
         self.instances.release(slot);
     }
 
-    /// Adds an instance to its source's followers, or takes it out.
-    pub(crate) fn set_following(&mut self, slot: u32, following: bool) {
-        let Instance { order, source, .. } = self.instances[slot];
-        if self.live(source).is_some() {
-            let followers = &mut self.records[source.slot].followers;
-            match (followers.binary_search(&(order, slot)), following) {
-                (Err(index), true) => followers.insert(index, (order, slot)),
-                (Ok(index), false) => drop(followers.remove(index)),
-                _ => {}
+    /// Adds an instance to its source's followers, or a cast to those aimed at its target.
+    pub(crate) fn enlist(&mut self, slot: InstanceSlot) {
+        if let Some(list) = self.list_of(slot) {
+            list.push(slot);
+            self.instances[slot].position = list.len() as u32 - 1;
+        }
+    }
+
+    /// Undoes [`enlist`](Self::enlist).
+    pub(super) fn delist(&mut self, slot: InstanceSlot) {
+        let position = self.instances[slot].position;
+        if let Some(list) = self.list_of(slot) {
+            list.swap_remove(position as usize);
+            if let Some(&moved) = list.get(position as usize) {
+                self.instances[moved].position = position;
             }
         }
     }
 
+    fn list_of(&mut self, slot: InstanceSlot) -> Option<&mut alloc::vec::Vec<InstanceSlot>> {
+        let Instance { source, effect, is_cast, .. } = self.instances[slot];
+        self.live(source)?;
+        let record = &mut self.records[source.slot];
+        Some(if is_cast { &mut record.extras_mut().aimed } else { record.followers_mut(effect) })
+    }
+
     /// Sets an instance's timer. One that is due now is being run, and is set again after that.
     #[inline(always)]
-    pub(crate) fn schedule(&mut self, slot: u32, effect: &Effect) {
-        let due = self.instances[slot].clocks.next_due(effect, self.now);
-        self.wheel.set(slot, if due > self.now { due } else { NEVER });
-    }
-}
-
-impl<Id: ActorId> Clone for State<Id> {
-    fn clone(&self) -> Self {
-        let mut copy = Self::new(0, 0);
-        copy.clone_from(self);
-        copy
+    pub(crate) fn schedule(&mut self, slot: InstanceSlot, effect: &Effect) {
+        let due = self.instances[slot].next_due(effect, self.now);
+        self.wheel.set(slot, if due > self.now { due } else { Nanos::NEVER });
     }
 
-    fn clone_from(&mut self, source: &Self) {
-        (self.now, self.next_order) = (source.now, source.next_order);
-        self.last_serial = source.last_serial;
-        self.instances.clone_from(&source.instances);
-        self.records.clone_from(&source.records);
-        self.wheel.clone_from(&source.wheel);
+    /// An instance, unless it has ended since its order and slot were noted.
+    #[inline]
+    pub(super) fn still(&self, (order, slot): (u64, InstanceSlot)) -> Option<&Instance> {
+        Some(&self.instances[slot]).filter(|own| own.stacks > 0 && own.order == order)
+    }
+
+    /// Becomes a copy of `source`, but goes on with stamps of its own.
+    pub(super) fn copy_from(&mut self, source: &Self) {
+        let Self {
+            now,
+            next_order,
+            seed,
+            instances,
+            records,
+            wheel,
+            last_serial,
+            by_id,
+            ids_stamp,
+        } = source;
+        (self.now, self.next_order, self.seed) = (*now, *next_order, *seed);
+        self.last_serial = *last_serial;
+        self.instances.copy_from(instances);
+        self.records.copy_from(records);
+        self.wheel.clone_from(wheel);
+        if core::mem::replace(&mut self.ids_stamp, *ids_stamp) == *ids_stamp {
+            return;
+        }
         // A map's `clone_from` would give up a larger table, only to grow it again.
-        if self.by_id.allocation_size() > source.by_id.allocation_size() {
+        if self.by_id.allocation_size() > by_id.allocation_size() {
             self.by_id.clear();
-            self.by_id.extend(&source.by_id);
+            self.by_id.extend(by_id);
         } else {
-            self.by_id.clone_from(&source.by_id);
+            self.by_id.clone_from(by_id);
         }
     }
 }

@@ -1,30 +1,44 @@
 //! What a source would read without the instances that an application replaces.
 //!
-//! Those can bear on the source from another actor, through live values. So the actors that the
-//! source follows are copied, and settled together by rank as the real ones would be.
+//! Those can bear on the source from another actor, through live values. So the actors *upstream*,
+//! which the source follows directly or not, are copied, and settled together by rank as the real
+//! ones would be.
 
 use alloc::vec::Vec;
 
 use gameplay_stats::Stats;
-use gameplay_stats::internals::{Inputs, Observer};
+use gameplay_stats::internals::{Bits, Drive, Inputs};
+use smallvec::SmallVec;
 
 use super::State;
 use super::admit::capture;
-use super::run::{Numbers, Work};
 use super::tags::{grant, ranked};
+use crate::keys::{InstanceSlot, RecordSlot};
 use crate::rules::{ArgKind, Tables};
 use crate::{ActorId, Host};
 
+/// Scratch memory.
+#[derive(Default)]
+pub(super) struct Copies {
+    records: Vec<RecordSlot>,
+    /// One for each of those, and perhaps spares.
+    stats: Vec<Stats>,
+    sorted: Vec<(u64, InstanceSlot)>,
+    /// Each value that a copy follows: its rank, the source's position, the target's, the instance.
+    reads: Vec<(u16, usize, usize, InstanceSlot)>,
+    pub(super) ranks: Bits,
+}
+
 impl<Id: ActorId> State<Id> {
     /// Adds to `records` all whose live values can reach one of them.
-    pub(super) fn add_upstream(&self, rules: &Tables, records: &mut Vec<u32>) {
+    pub(super) fn add_upstream(&self, rules: &Tables, records: &mut Vec<RecordSlot>) {
         let mut start = 0;
         for _ in 0..rules.live_depth {
             let end = records.len();
             for index in start..end {
                 for &slot in &self.records[records[index]].instances {
                     let (instance, source) = (&self.instances[slot], self.instances[slot].source);
-                    let follows = rules.effect(instance.effect).follows;
+                    let follows = rules.effect(instance.effect).traits.follows;
                     if follows && self.live(source).is_some() && !records.contains(&source.slot) {
                         records.push(source.slot);
                     }
@@ -33,86 +47,79 @@ impl<Id: ActorId> State<Id> {
             start = end;
         }
     }
-
-    /// Works out the stats of `source` as they would be without the instances on `target` that
-    /// `goes` picks, as the first of `work.copies`. Says `false` if those cannot bear on it.
-    pub(super) fn copy_without<H: Host<Id = Id> + ?Sized>(
-        &self,
-        rules: &Tables,
-        host: &H,
-        [source, target]: [u32; 2],
-        goes: impl Fn(u32) -> bool,
-        work: &mut Work,
-    ) -> bool {
-        let Work { upstream, copies, sorted, .. } = work;
-        upstream.clear();
-        upstream.push(source);
-        if !self.records[target].followers.is_empty() {
-            self.add_upstream(rules, upstream);
-        }
-        let actor = |&slot: &u32| {
-            let record = &self.records[slot];
-            host.actor(record.id).filter(|actor| record.is_about(actor, rules))
-        };
-        upstream.retain(|record| actor(record).is_some());
-        let Some(position) = upstream.iter().position(|&record| record == target) else {
-            return false;
-        };
-        for (index, actor) in upstream.iter().filter_map(actor).enumerate() {
-            match copies.get_mut(index) {
-                Some(copy) => copy.clone_from(&actor.stats),
-                None => copies.push(actor.stats.clone()),
-            }
-        }
-
-        let (instances, without) = (&self.instances, &mut copies[position]);
-        sorted.clear();
-        for &slot in &self.records[target].instances {
-            match goes(slot) {
-                true => without.detach(instances[slot].owner),
-                false => sorted.extend(ranked(rules, instances, slot)),
-            }
-        }
-        without.retag(|tags| grant(rules, instances, sorted, tags, |it, off| it.0 = off.into()));
-        for &(suspended, slot) in &*sorted {
-            without.suspend(instances[slot].owner, suspended != 0);
-        }
-        self.settle_copies(rules, upstream, &mut copies[..upstream.len()]);
-        true
-    }
-
-    fn settle_copies(&self, rules: &Tables, records: &[u32], copies: &mut [Stats]) {
-        let first = |copies: &[Stats]| {
-            copies.iter().enumerate().filter_map(|(i, copy)| Some((copy.first_stale()?, i))).min()
-        };
-        while let Some((_, moving)) = first(copies) {
-            let mut moved = Moved(None);
-            copies[moving].settle_first(&mut moved);
-            if !moved.0.is_some_and(|cell| rules.followed.contains(cell)) {
-                continue;
-            }
-            let source = self.key(records[moving]);
-            for (index, &record) in records.iter().enumerate() {
-                for instance in self.records[record].instances.iter().map(|&s| &self.instances[s]) {
-                    let effect = rules.effect(instance.effect);
-                    if effect.follows && instance.source == source {
-                        let mut args = Numbers::from_slice(&instance.args);
-                        let is_live = |(kind, _)| matches!(kind, ArgKind::Source(_));
-                        capture(effect, &copies[moving], &mut args, is_live);
-                        let inputs = Inputs { args: &args, ..instance.inputs(effect, self.now) };
-                        copies[index].rebind(instance.owner, &inputs);
-                    }
-                }
-            }
-        }
-    }
 }
 
-/// Notes the last cell that moved.
-pub(super) struct Moved(pub(super) Option<u16>);
+impl Copies {
+    /// The stats of `source` as they would be without the instances on `target` that `goes` picks,
+    /// unless those cannot bear on it.
+    #[inline(never)]
+    pub(super) fn without<H: Host + ?Sized>(
+        &mut self,
+        rules: &Tables,
+        state: &State<H::Id>,
+        host: &H,
+        [source, target]: [RecordSlot; 2],
+        goes: impl Fn(InstanceSlot) -> bool,
+    ) -> Option<&Stats> {
+        let Self { records, stats, sorted, .. } = self;
+        records.clear();
+        records.push(source);
+        if state.records[target].is_followed() {
+            state.add_upstream(rules, records);
+        }
+        let actor = |&slot: &RecordSlot| state.actor(host, state.key(slot));
+        records.retain(|record| actor(record).is_some());
+        let position = records.iter().position(|&record| record == target)?;
+        for (index, actor) in records.iter().filter_map(actor).enumerate() {
+            match stats.get_mut(index) {
+                Some(copy) => copy.clone_from(&actor.stats),
+                None => stats.push(actor.stats.clone()),
+            }
+        }
 
-impl Observer for Moved {
-    fn moved(&mut self, cell: u16, _from: f64, _to: f64) {
-        self.0 = Some(cell);
+        let without = &mut stats[position];
+        sorted.clear();
+        for &slot in &state.records[target].instances {
+            match goes(slot) {
+                true => without.detach(state.instances[slot].owner),
+                false => sorted.extend(ranked(rules, state, slot)),
+            }
+        }
+        without
+            .retag(|tags| grant(rules, state, target, sorted, tags, |it, off| it.0 = off.into()));
+        for &(suspended, slot) in &*sorted {
+            without.suspend(state.instances[slot].owner, suspended != 0);
+        }
+        self.settle(rules, state);
+        self.stats.first()
+    }
+
+    fn settle<Id: ActorId>(&mut self, rules: &Tables, state: &State<Id>) {
+        let Self { records, stats, reads, .. } = self;
+        reads.clear();
+        for (target, &record) in records.iter().enumerate() {
+            for &slot in &state.records[record].instances {
+                let instance = &state.instances[slot];
+                let effect = rules.effect(instance.effect);
+                let is_source = |&own: &RecordSlot| state.key(own) == instance.source;
+                let source = effect.traits.follows.then(|| records.iter().position(is_source));
+                let Some(source) = source.flatten() else { continue };
+                let args = effect.args.iter().filter(|arg| arg.kind == ArgKind::Source);
+                reads.extend(args.map(|arg| (rules.stats.rank(arg.number), source, target, slot)));
+            }
+        }
+        reads.sort_unstable();
+        for &(rank, source, target, slot) in &*reads {
+            while stats[source].first_stale().is_some_and(|stale| stale <= rank) {
+                stats[source].settle_first(&mut ());
+            }
+            let instance = &state.instances[slot];
+            let effect = rules.effect(instance.effect);
+            let mut args = SmallVec::<[f64; 8]>::from_slice(&instance.args);
+            capture(effect, &stats[source], &effect.tags, &mut args, |arg, _| arg.is_cell());
+            let inputs = Inputs { args: &args, ..instance.inputs(effect, state.now) };
+            stats[target].rebind(instance.owner, effect.templates.clone(), &inputs);
+        }
+        stats[0].settle(&mut ());
     }
 }

@@ -1,4 +1,4 @@
-//! A hierarchical timer wheel with nanosecond resolution.
+//! Finds what falls due next: a hierarchical timer wheel with nanosecond resolution.
 //!
 //! A timer sits at the level of the highest base-64 digit in which its time differs from the
 //! cursor. The cursor jumps straight to a bucket's earliest timer, so empty time costs nothing, and
@@ -8,8 +8,10 @@ use alloc::vec::Vec;
 
 use gameplay_stats::internals::clone_in_place;
 
-use crate::time::NEVER;
+use crate::keys::InstanceSlot;
+use crate::time::Nanos;
 
+const NEVER: u64 = Nanos::NEVER.0;
 const DIGIT: u32 = 6;
 const LEVELS: usize = 11;
 const BUCKETS: u32 = (LEVELS as u32) << DIGIT;
@@ -43,8 +45,8 @@ impl Wheel {
 
     /// Sets a slot's timer to a time after all that were taken, or cancels it with [`NEVER`].
     #[inline(always)]
-    pub(crate) fn set(&mut self, slot: u32, due: u64) {
-        let node = slot + BUCKETS;
+    pub(crate) fn set(&mut self, slot: InstanceSlot, Nanos(due): Nanos) {
+        let node = slot.0 + BUCKETS;
         if node as usize >= self.nodes.len() {
             self.grow(node);
         }
@@ -58,7 +60,11 @@ impl Wheel {
 
     /// Takes all the timers of the earliest moment up to `limit`, and returns that moment.
     #[inline]
-    pub(crate) fn take(&mut self, limit: u64, mut take: impl FnMut(u32)) -> Option<u64> {
+    pub(crate) fn take(
+        &mut self,
+        Nanos(limit): Nanos,
+        mut take: impl FnMut(InstanceSlot),
+    ) -> Option<Nanos> {
         loop {
             let head = self.first_bucket()?;
             let Node { due: moment, next: mut node, .. } = *self.node(head);
@@ -72,7 +78,7 @@ impl Wheel {
                 let Node { due, next, .. } = *self.node(node);
                 if due == moment {
                     self.node(node).next = UNLINKED;
-                    take(node - BUCKETS);
+                    take(InstanceSlot(node - BUCKETS));
                     found = true;
                 } else {
                     self.link(node, due);
@@ -80,16 +86,18 @@ impl Wheel {
                 node = next;
             }
             if found {
-                return Some(moment);
+                return Some(Nanos(moment));
             }
         }
     }
 
     /// The time of the earliest timer.
-    pub(crate) fn next_due(&self) -> Option<u64> {
+    pub(crate) fn next_due(&self) -> Option<Nanos> {
         let head = self.first_bucket()?;
         let after = |node: &Node| (node.next != head).then(|| self.nodes[node.next as usize]);
-        core::iter::successors(after(&self.nodes[head as usize]), after).map(|node| node.due).min()
+        core::iter::successors(after(&self.nodes[head as usize]), after)
+            .map(|node| Nanos(node.due))
+            .min()
     }
 
     #[inline]
@@ -153,12 +161,12 @@ mod tests {
         fn timers_come_out_as_from_a_sorted_list(
             steps in prop::collection::vec((0..4_u8, 0..12_u32, 0..56_u32, 1..9_u64), 0..200),
         ) {
-            let (mut wheel, mut model, mut now) = (Wheel::new(), BTreeMap::new(), 0_u64);
+            let (mut wheel, mut model, mut now) = (Wheel::new(), BTreeMap::new(), Nanos::ZERO);
             for (action, slot, shift, size) in steps {
-                let time = now + (size << shift.min(52));
+                let (slot, time) = (InstanceSlot(slot), now + Nanos(size << shift.min(52)));
                 match action {
                     0 => {
-                        wheel.set(slot, NEVER);
+                        wheel.set(slot, Nanos::NEVER);
                         model.remove(&slot);
                     }
                     1 => {

@@ -1,24 +1,17 @@
 //! Compiles the numbers and formulas of one effect.
 
+use alloc::boxed::Box;
+use alloc::string::{String, ToString};
 use alloc::vec::Vec;
+use core::mem;
 
-use gameplay_stats::internals::{Compiler, Program, Slot, Stage, normalized};
+use gameplay_stats::internals::{Compiler, Program, Slot, Stage};
 use gameplay_stats::{Amount, RuleLocation};
-use modifiers_magnitude::{BoundFormula, FormulaName, LevelCurve};
+use modifiers_magnitude::{BoundFormula, LevelCurve};
 
-use super::{Arg, ArgKind, Capture, DecayDef, EffectDef, Rules, Span, StageDef};
-use crate::time::{MAX_SPAN, Round, nanos};
-
-/// What an amount is for, which decides what its names read.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Purpose {
-    /// The value of a modifier on this stat, if the stat is known.
-    Modifier(Option<u16>),
-    Change,
-    Time,
-    /// A cost or a cooldown, which sits on the source.
-    Price,
-}
+use super::names::{Purpose, Scope};
+use super::{DecayDef, Expr, Name, Span, StageDef, Who, Written};
+use crate::time::{Nanos, Round};
 
 /// What an amount goes through, as it is written.
 pub(super) struct Stages<'a> {
@@ -29,173 +22,189 @@ pub(super) struct Stages<'a> {
     pub(super) neutral: f64,
 }
 
-pub(super) struct Amounts<'a> {
-    def: &'a EffectDef,
-    pub(super) args: Vec<Arg>,
-    /// Whether the latest program can move between applications.
-    pub(super) dynamic: bool,
-    /// Whether a modifier decays.
-    pub(super) fades: bool,
+impl Stages<'_> {
+    pub(super) const NONE: Self = Self { curve: &None, pipeline: &[], decay: &None, neutral: 0.0 };
 }
 
-impl<'a> Amounts<'a> {
-    pub(super) fn new(def: &'a EffectDef) -> Self {
-        Self { def, args: Vec::new(), dynamic: false, fades: false }
-    }
-
+impl Scope<'_> {
     /// An amount with no stages.
-    pub(super) fn plain(
-        &mut self,
-        compiler: &mut Compiler,
-        amount: &Amount,
-        purpose: Purpose,
-        at: &RuleLocation,
-    ) -> Program {
-        self.dynamic = false;
-        Program { formula: self.formula(compiler, amount, purpose, at), stages: [].into() }
+    pub(super) fn expr(&mut self, amount: &Amount, purpose: Purpose, at: &RuleLocation) -> Expr {
+        self.staged_expr(amount, at, &Stages::NONE, purpose, at)
     }
 
-    /// Gives `program` the stages of the modifier or change that is `at` this place.
-    pub(super) fn staged(
+    /// The same for the `field`, if it is written, of what is `at` this place.
+    pub(super) fn optional(
         &mut self,
-        compiler: &mut Compiler,
-        program: Program,
-        written: &Stages<'_>,
+        amount: &Option<Amount>,
         purpose: Purpose,
         at: &RuleLocation,
-    ) -> Program {
-        let mut stages = Vec::new();
-        if let Some(points) = written.curve {
-            let at = at.field("curve");
-            let level = self.formula(compiler, &"level".into(), purpose, &at);
-            stages.extend(curve(compiler, level, points, &at));
-        }
-        for (index, stage) in written.pipeline.iter().enumerate() {
-            let at = at.item("pipeline", index);
-            stages.extend(match stage {
-                StageDef::Scale(by) => Some(Stage::Scale(self.formula(compiler, by, purpose, &at))),
-                StageDef::Add(by) => Some(Stage::Add(self.formula(compiler, by, purpose, &at))),
-                StageDef::Curve { of, points } => {
-                    let of = self.formula(compiler, of, purpose, &at.field("of"));
-                    curve(compiler, of, points, &at.field("points"))
-                }
-                StageDef::Decay(decay) => self.decay(compiler, decay, 0.0, purpose, &at),
-            });
-        }
-        if let Some(decay) = written.decay {
-            stages.extend(self.decay(
-                compiler,
-                decay,
-                written.neutral,
-                purpose,
-                &at.field("decay"),
-            ));
-        }
-        Program { stages: stages.into(), ..program }
+        field: &'static str,
+    ) -> Option<Expr> {
+        Some(self.expr(amount.as_ref()?, purpose, &at.field(field)))
+    }
+
+    /// An amount with the stages of the change that is `at` this place.
+    pub(super) fn staged_expr(
+        &mut self,
+        amount: &Amount,
+        amount_at: &RuleLocation,
+        stages: &Stages<'_>,
+        purpose: Purpose,
+        at: &RuleLocation,
+    ) -> Expr {
+        let program = self.program(amount, amount_at, stages, purpose, at, |name| name);
+        let names = mem::take(&mut self.read);
+        let reads = |who| names.iter().any(|(name, _)| name.reads(who));
+        let (reads, rolls) = (
+            [Who::Target, Who::Source, Who::Other].map(reads),
+            names.iter().any(|(name, _)| *name == Name::Random),
+        );
+        let formula = match amount {
+            Amount::Formula(text) => text.as_str().into(),
+            _ => program.formula.as_constant().unwrap_or(f64::NAN).to_string().into(),
+        };
+        let place = amount_at.to_string();
+        let field = place.rsplit_once(", ").map_or("", |(_, path)| path).into();
+        Expr { program, reads, rolls, written: Box::new(Written { field, formula, names }) }
+    }
+
+    /// The value of the modifier that is `at` this place, and whether it can move while it lasts.
+    pub(super) fn modifier_value(
+        &mut self,
+        amount: &Amount,
+        stages: &Stages<'_>,
+        stat: Option<u16>,
+        at: &RuleLocation,
+    ) -> (Program, bool) {
+        let slot = |name| match name {
+            Name::Cell(cell) => Slot::Cell(cell),
+            Name::Arg(arg) => Slot::Arg(arg),
+            Name::Live { arg, cell } => Slot::Live { arg, cell },
+            // A modifier is given no other name.
+            _ => Slot::Level,
+        };
+        let program =
+            self.program(amount, &at.field("value"), stages, Purpose::Modifier(stat), at, slot);
+        let fades = program.stages.iter().any(|stage| matches!(stage, Stage::Decay(..)));
+        let follows = |(name, _): (Name, _)| matches!(name, Name::Cell(_) | Name::Live { .. });
+        self.fades |= fades;
+        (program, mem::take(&mut self.read).into_iter().any(follows) || fades)
     }
 
     pub(super) fn span(
         &mut self,
-        compiler: &mut Compiler,
-        amount: &Amount,
+        amount: &Option<Amount>,
         round: Round,
+        purpose: Purpose,
         at: &RuleLocation,
     ) -> Span {
-        if let Amount::Number(seconds) = *amount {
-            return Span::Fixed(literal_span(compiler, seconds, round, at));
-        }
-        let program = self.plain(compiler, amount, Purpose::Time, at);
-        match program.formula.as_constant().and_then(|seconds| nanos(seconds, round)) {
+        let expr = match amount {
+            None => return Span::Fixed(Nanos::NEVER),
+            Some(Amount::Number(seconds)) => {
+                return Span::Fixed(literal_span(self.compiler, *seconds, round, at));
+            }
+            Some(amount) => self.expr(amount, purpose, at),
+        };
+        match expr.program.formula.as_constant().and_then(|seconds| Nanos::span(seconds, round)) {
             Some(span) => Span::Fixed(span),
-            None => Span::Formula(program, round),
+            None => Span::Formula(expr, round),
         }
     }
 
-    /// Numbers an argument.
-    pub(super) fn arg(
+    /// An amount that makes no sense under 0, such as `what`.
+    pub(super) fn unsigned(
         &mut self,
-        compiler: &mut Compiler,
-        kind: ArgKind,
-        name: &str,
+        amount: &Amount,
+        what: &str,
+        purpose: Purpose,
         at: &RuleLocation,
-    ) -> Option<u16> {
-        let arg = Arg { kind, name: normalized(name).into() };
-        let index = self.args.iter().position(|known| *known == arg).unwrap_or(self.args.len());
-        if index == Rules::MAX_CAPTURES {
-            too_many_args(compiler, at);
-            return None;
-        } else if index == self.args.len() {
-            self.args.push(arg);
+    ) -> Expr {
+        if let Amount::Number(number @ f64::MIN..0.0) = amount {
+            self.compiler.invalid(at, format_args!("{what} cannot be under 0, but is {number}"));
         }
-        Some(index as u16)
+        self.expr(amount, purpose, at)
     }
 
-    fn decay(
+    fn program<S: Copy>(
         &mut self,
-        compiler: &mut Compiler,
+        amount: &Amount,
+        amount_at: &RuleLocation,
+        written: &Stages<'_>,
+        purpose: Purpose,
+        at: &RuleLocation,
+        slot: fn(Name) -> S,
+    ) -> Program<S> {
+        let formula = self.formula(amount, purpose, amount_at, slot);
+        let mut stages = Vec::new();
+        if let Some(points) = written.curve {
+            let at = at.field("curve");
+            let level = self.formula(&String::from("level").into(), purpose, &at, slot);
+            stages.extend(curve(self.compiler, level, points, &at));
+        }
+        for (index, stage) in written.pipeline.iter().enumerate() {
+            let at = at.item("pipeline", index);
+            stages.extend(match stage {
+                StageDef::Scale(by) => Some(Stage::Scale(self.formula(by, purpose, &at, slot))),
+                StageDef::Add(by) => Some(Stage::Add(self.formula(by, purpose, &at, slot))),
+                StageDef::Curve { of, points } => {
+                    let of = self.formula(of, purpose, &at.field("of"), slot);
+                    curve(self.compiler, of, points, &at.field("points"))
+                }
+                StageDef::Decay(decay) => self.decay(decay, 0.0, purpose, &at),
+            });
+        }
+        if let Some(decay) = written.decay {
+            stages.extend(self.decay(decay, written.neutral, purpose, &at.field("decay")));
+        }
+        Program { formula, stages: stages.into() }
+    }
+
+    fn decay<S>(
+        &mut self,
         decay: &DecayDef,
         neutral: f64,
         purpose: Purpose,
         at: &RuleLocation,
-    ) -> Option<Stage> {
+    ) -> Option<Stage<S>> {
         if self.def.duration.is_none() {
-            compiler.invalid(at, "a decay runs over the effect's `duration`, but it has none");
+            self.compiler.invalid(at, "a decay runs over the effect's `duration`, but it has none");
         } else if purpose == Purpose::Change && self.def.period.is_none() {
-            compiler.invalid(at, "a change can only decay from tick to tick; set a `period`");
+            self.compiler.invalid(at, "a change can only decay from tick to tick; set a `period`");
         }
-        self.dynamic = true;
-        self.fades |= purpose != Purpose::Change;
-        let end = compiler.finite(decay.end.unwrap_or(neutral), &at.field("end"))?;
+        let end = self.compiler.finite(decay.end.unwrap_or(neutral), &at.field("end"))?;
         Some(Stage::Decay(decay.shape.clone(), end))
     }
 
-    fn formula(
+    fn formula<S: Copy>(
         &mut self,
-        compiler: &mut Compiler,
         amount: &Amount,
         purpose: Purpose,
         at: &RuleLocation,
-    ) -> BoundFormula<Slot> {
-        compiler.formula(amount, at, |compiler, name, at| {
-            let slot = self.slot(compiler, name, purpose, at)?;
-            if let (Slot::Cell(cell) | Slot::Live { cell, .. }, Purpose::Modifier(Some(stat))) =
-                (slot, purpose)
-            {
-                compiler.depend(stat, cell, Some(at));
-                self.dynamic = true;
-            }
-            Some(slot)
-        })
+        slot: fn(Name) -> S,
+    ) -> BoundFormula<S> {
+        let Some(formula) = self.compiler.parse(amount, at) else {
+            return self.compiler.constant(amount, at);
+        };
+        let names = formula.names().iter().map(|name| {
+            let bound = self.bind(name, purpose, &at.within(name.span()))?;
+            self.read.push((bound, name.as_str().into()));
+            Some(slot(bound))
+        });
+        let mut slots = names.collect::<Vec<_>>().into_iter();
+        formula.bind(|_| slots.next().flatten().ok_or(())).unwrap_or(BoundFormula::from(0.0))
     }
+}
 
-    fn slot(
-        &mut self,
-        compiler: &mut Compiler,
-        name: &FormulaName,
-        purpose: Purpose,
-        at: &RuleLocation,
-    ) -> Option<Slot> {
-        match (name.prefix(), name.name()) {
-            (None, "level") => Some(Slot::Level),
-            (None | Some("base" | "max"), _) => compiler.cell(name.as_str(), at).map(Slot::Cell),
-            (Some("caller"), name) => self.arg(compiler, ArgKind::Caller, name, at).map(Slot::Arg),
-            (Some("source"), name) => {
-                let cell = compiler.cell(name, at)?;
-                let kind = match purpose {
-                    Purpose::Price => return Some(Slot::Cell(cell)),
-                    Purpose::Change => ArgKind::SourceForTags(cell),
-                    Purpose::Modifier(_) | Purpose::Time => ArgKind::Source(cell),
-                };
-                let arg = self.arg(compiler, kind, name, at)?;
-                Some(match (purpose, self.def.capture) {
-                    (Purpose::Modifier(_), Capture::Live) => Slot::Live { arg, cell },
-                    _ => Slot::Arg(arg),
-                })
-            }
-            _ => {
-                compiler.unknown_prefix(name, &["source", "base", "max", "caller"], at);
-                None
-            }
+impl Name {
+    /// Whether working it out takes this actor, as it is at that moment.
+    fn reads(self, actor: Who) -> bool {
+        match self {
+            Self::Cell(_) => actor == Who::Target,
+            Self::Live { .. } => actor == Who::Source,
+            Self::Other(_) => actor == Who::Other,
+            Self::Has(who, _) => actor == who,
+            Self::Ask { who, mine, .. } => actor == who || mine && actor == Who::Source,
+            _ => false,
         }
     }
 }
@@ -205,28 +214,21 @@ pub(super) fn literal_span(
     seconds: f64,
     round: Round,
     at: &RuleLocation,
-) -> u64 {
-    let span = nanos(seconds, round).filter(|&span| span < MAX_SPAN);
+) -> Nanos {
+    let span = Nanos::span(seconds, round).filter(|&span| span < Nanos::MAX_SPAN);
     if span.is_none() && compiler.finite(seconds, at).is_some() {
         let fault = if seconds < 1.0 { "at least 1 ns" } else { "at most 146 years" };
         compiler.invalid(at, format_args!("a time must be {fault}, but this is {seconds:?} s"));
     }
-    span.unwrap_or(1)
+    span.unwrap_or(Nanos(1))
 }
 
-pub(super) fn too_many_args(compiler: &mut Compiler, at: &RuleLocation) {
-    let limit = Rules::MAX_CAPTURES;
-    let what = "values of the source and the caller";
-    compiler
-        .invalid(at, format_args!("an effect and its triggers can read at most {limit} {what}"));
-}
-
-fn curve(
+fn curve<S>(
     compiler: &mut Compiler,
-    of: BoundFormula<Slot>,
+    of: BoundFormula<S>,
     points: &[(f64, f64)],
     at: &RuleLocation,
-) -> Option<Stage> {
+) -> Option<Stage<S>> {
     let curve = LevelCurve::new(1.0, points.iter().copied());
     Some(Stage::Curve(of, curve.map_err(|error| compiler.invalid(at, error)).ok()?))
 }

@@ -7,13 +7,16 @@ use gameplay_stats::Amount;
 use gameplay_stats::internals::setters;
 use modifiers_strategy::StrategyData;
 
-use super::{ChangeDef, CooldownDef, CostDef, ModifierDef};
+use super::{
+    CastDef, ChangeDef, CooldownChangeDef, CooldownDef, CostDef, DispelDef, ModifierDef,
+    TimeChangeDef, TriggerDef,
+};
 
 /// What an effect does, for how long, and to whom.
 ///
 /// Each setter is named after its field in a rules file, and those that take a list add to it.
-/// Without a `duration`, an effect with modifiers, grants, immunities, strategies or a period
-/// lasts until it is removed. Any other is instant.
+/// Without a `duration`, an effect with modifiers, grants, immunities, strategies, listeners or a
+/// period lasts until it is removed. Any other is instant.
 ///
 /// ```
 /// # use gameplay_effects::*;
@@ -49,6 +52,16 @@ pub struct EffectDef {
     pub(super) shared_cooldowns: Vec<CooldownDef>,
     pub(super) on_overflow: Vec<String>,
     pub(super) on_expiry: Vec<String>,
+    pub(super) triggers: Vec<TriggerDef>,
+    pub(super) inherits_tags: bool,
+    pub(super) when: Option<Amount>,
+    pub(super) dispels: Vec<DispelDef>,
+    pub(super) cooldown_changes: Vec<CooldownChangeDef>,
+    pub(super) time_changes: Vec<TimeChangeDef>,
+    pub(super) charges: Option<Amount>,
+    pub(super) cast: Option<CastDef>,
+    pub(super) live_period: bool,
+    pub(super) partial_tick: bool,
 }
 
 impl EffectDef {
@@ -104,6 +117,29 @@ impl EffectDef {
         on_overflow: list String,
         /// Effects to apply when its time runs out, but not when it is removed.
         on_expiry: list String,
+        /// Effects to apply when something happens to it, or to the actor that it sits on.
+        triggers: list TriggerDef,
+        /// Whether it also has the tags of the effect that applied it, for `for_tags`, immunities
+        /// and triggers' `tags`. It must be instant.
+        inherits_tags: plain bool,
+        /// It is refused if this is 0.
+        when: into Amount,
+        /// Stacks that it takes off the target's other effects, after its `changes`.
+        dispels: list DispelDef,
+        /// What it does to the target's cooldowns, after its `dispels`.
+        cooldown_changes: list CooldownChangeDef,
+        /// What it does to the time left of the target's other effects and windup, after those.
+        time_changes: list TimeChangeDef,
+        /// How many uses can be recharging at once, each for its `cooldown`, one after another.
+        /// Bare names are the source's. The default is 1.
+        charges: into Amount,
+        /// Makes it take time to use.
+        cast: plain CastDef,
+        /// Whether its `period` is worked out again at each tick, for the wait until the next.
+        live_period: plain bool,
+        /// Whether it ticks once more if its time runs out between ticks, with its changes scaled
+        /// by the share of the period that has passed.
+        partial_tick: plain bool,
     }
 
     pub(super) fn lasts(&self) -> bool {
@@ -116,6 +152,7 @@ impl EffectDef {
             && self.grants.is_empty()
             && self.immune_to.is_empty()
             && self.strategies.is_empty())
+            || self.triggers.iter().any(TriggerDef::listens)
     }
 }
 
@@ -196,6 +233,8 @@ pub enum Refresh {
     Extend,
     /// It becomes the new duration plus what was left, up to this share of the new duration.
     Carry(f64),
+    /// It becomes the new duration, unless more is left.
+    Longest,
 }
 
 /// What happens to a stacked instance when its time runs out.
@@ -207,6 +246,9 @@ pub enum Expiry {
     All,
     /// It loses one stack and starts its duration again, and ends with the last.
     OneStack,
+    /// Each application is an instance with its own timers, level and captures. At the limit, the
+    /// one with least time left makes way.
+    Each,
 }
 
 /// What an application does to an instance that is at its stack limit.

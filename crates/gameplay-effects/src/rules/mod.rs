@@ -1,21 +1,34 @@
 //! The rules of a game: its stats and its effects.
 
 mod amounts;
+mod arguments;
+mod combat;
 mod compiler;
 mod definition;
 mod effect;
 mod links;
+mod names;
 mod parts;
+mod triggers;
 mod warnings;
 
+use alloc::collections::BTreeSet;
 use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::fmt;
 
+pub(crate) use arguments::rekey;
+pub use combat::{
+    Aim, CastDef, CooldownChangeDef, DispelDef, NearDef, Payload, TimeChangeDef, TriggerDef,
+    TriggerOn, Who,
+};
 pub use definition::{Capture, EffectDef, Expiry, Overflow, Refresh, StackBy, StackingDef};
-pub(crate) use effect::{Arg, ArgKind, Effect, Span};
-use gameplay_stats::internals::{Bits, Names, RawId, name_handle};
+pub(crate) use effect::{
+    Area, Arg, ArgKind, Cast, Change, Effect, EffectIndex, Expr, Name, On, Question, Selector,
+    SelectorIndex, Span, Sweep, Traits, Trigger, Written,
+};
+use gameplay_stats::internals::{Names, RawId, name_handle};
 use gameplay_stats::{
     Amount, AttributeDef, EnumDef, GroupRule, NameOrId, PoolDef, RuleErrors, RuleIssue, StatRules,
     StatRulesBuilder, Tag, UnknownName,
@@ -33,6 +46,11 @@ name_handle! {
     CooldownId
 }
 
+name_handle! {
+    /// A fast handle to the name of a `caller.` value, from [`Rules::caller_value`].
+    CallerId
+}
+
 /// A game's stats and effects, checked and compiled. Cloning shares them.
 #[derive(Clone)]
 pub struct Rules(pub(crate) Arc<Tables>);
@@ -42,14 +60,17 @@ pub(crate) struct Tables {
     pub(crate) names: Names,
     pub(crate) effects: Vec<Effect>,
     pub(crate) cooldowns: Names,
+    /// For each cooldown, the effect of its name.
+    pub(crate) cooldown_effects: Vec<Option<EffectIndex>>,
+    pub(crate) callers: Names,
+    pub(crate) selectors: Vec<Selector>,
     pub(crate) executor: StrategyExecutor,
-    /// The cells that some effect follows live.
-    pub(crate) followed: Bits,
-    /// How many actors a live value can pass through. Each hop leaves from a followed cell of a
-    /// higher rank than the last, but for a final one to an effect's changes.
+    /// How many actors a live value can pass through.
     pub(crate) live_depth: usize,
-    /// Whether the changes of some effect follow their source live.
-    pub(crate) live_changes: bool,
+    /// Whether some effect has a trigger or a cast.
+    pub(crate) has_combat: bool,
+    /// Whether some effect can draw a roll.
+    pub(crate) rolls: bool,
 }
 
 impl Rules {
@@ -73,7 +94,7 @@ impl Rules {
     /// # Errors
     /// If there is none of that name.
     pub fn effect(&self, name: &str) -> Result<EffectId, UnknownName> {
-        Ok(self.0.effect(self.0.names.resolve(NameOrId::<EffectId>::Name(name))?).id)
+        Ok(self.0.resolve(NameOrId::Name(name))?.id)
     }
 
     /// The handle of a cooldown: a shared one, or an effect's own under the effect's name.
@@ -86,7 +107,7 @@ impl Rules {
 
     /// Every effect with its name, in the order of definition.
     pub fn effects(&self) -> impl ExactSizeIterator<Item = (EffectId, &str)> {
-        (0..self.0.names.count()).map(|index| (self.0.effect(index).id, self.0.names.name(index)))
+        self.0.effects.iter().map(|effect| (effect.id, self.0.name(effect.index)))
     }
 
     /// The effects that have this tag, or one below it, among their `tags`, in the order of
@@ -125,7 +146,28 @@ impl Rules {
         &self,
         effect: impl Into<NameOrId<'a, EffectId>>,
     ) -> Result<impl Iterator<Item = &str>, UnknownName> {
-        Ok(self.0.effect(self.0.names.resolve(effect.into())?).caller_values())
+        Ok(self.0.resolve(effect.into())?.caller_values())
+    }
+
+    /// The handle of a `caller.` value's name, without the prefix, as events give it.
+    ///
+    /// # Errors
+    /// If the rules neither read nor give one of that name.
+    pub fn caller_value(&self, name: &str) -> Result<CallerId, UnknownName> {
+        let callers = &self.0.callers;
+        Ok(CallerId(callers.id(callers.resolve(NameOrId::<CallerId>::Name(name))?)))
+    }
+
+    /// The name of a `caller.` value, if these rules have it.
+    pub fn caller_name(&self, value: CallerId) -> Option<&str> {
+        Some(self.0.callers.name(self.0.callers.find_id(value.0)?))
+    }
+
+    /// The sets that triggers ask [`Host::near`](crate::Host::near) for, sorted, each once.
+    pub fn sets(&self) -> impl Iterator<Item = &str> {
+        let triggers = self.0.effects.iter().flat_map(|effect| &effect.triggers);
+        let sets = triggers.filter_map(|trigger| Some(&*trigger.area.as_ref()?.set));
+        sets.collect::<BTreeSet<_>>().into_iter()
     }
 
     /// What is probably a mistake in these rules, but did not stop them from being built.
@@ -136,8 +178,33 @@ impl Rules {
 
 impl Tables {
     #[inline]
-    pub(crate) fn effect(&self, index: u16) -> &Effect {
-        &self.effects[usize::from(index)]
+    pub(crate) fn effect(&self, index: EffectIndex) -> &Effect {
+        &self.effects[usize::from(index.0)]
+    }
+
+    #[inline]
+    pub(crate) fn resolve(&self, effect: NameOrId<'_, EffectId>) -> Result<&Effect, UnknownName> {
+        Ok(self.effect(EffectIndex(self.names.resolve(effect)?)))
+    }
+
+    pub(crate) fn find(&self, name: &str) -> Option<&Effect> {
+        Some(self.effect(EffectIndex(self.names.find(name)?)))
+    }
+
+    pub(crate) fn name(&self, index: EffectIndex) -> &str {
+        self.names.name(index.0)
+    }
+
+    #[inline]
+    pub(crate) fn selector(&self, index: SelectorIndex) -> &Selector {
+        &self.selectors[usize::from(index.0)]
+    }
+
+    /// Whether a cooldown has the selector's name, or is the own one of an effect with its tag.
+    pub(crate) fn is_cooldown(&self, cooldown: u16, selector: &Selector) -> bool {
+        let effect = self.cooldown_effects[usize::from(cooldown)];
+        selector.cooldown == Some(cooldown)
+            || effect.is_some_and(|own| self.effect(own).is(selector))
     }
 
     pub(crate) fn cooldown_id(&self, index: u16) -> CooldownId {

@@ -3,23 +3,31 @@
 //! All three go through one saved form. The new game is built beside the running one, which is
 //! touched only once nothing more can fail.
 
+mod events;
 mod format;
 mod restore;
 mod take;
+mod v1;
+mod v2;
+#[cfg(feature = "serde")]
+mod wire;
 
 use alloc::collections::BTreeMap;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
 
+pub use events::SavedEvent;
 pub use format::EffectsSave;
-use gameplay_stats::internals::Version;
+use gameplay_stats::internals::Drive;
 use gameplay_stats::{Dropped, SaveError, StatKind};
-use restore::{Member, Restore, Restored};
+use restore::{Restore, Restored};
 use take::present;
+use v2::MemberCombat;
 
 use crate::actor::look_alike;
-use crate::{Actor, ActorId, Effects, EndReason, Event, EventKind, Host, Rules};
+use crate::time::Nanos;
+use crate::{Actor, ActorId, CastEnd, Effects, EndReason, Event, EventKind, Host, Rules};
 
 /// What changed rules had no place for, in a load or a reload. It prints as one line for each.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -51,8 +59,22 @@ impl fmt::Display for LoadReport {
 impl<Id: ActorId> Effects<Id> {
     /// Takes a save of the engine and all of the host's actors.
     pub fn save<H: Host<Id = Id> + ?Sized>(&self, host: &H) -> EffectsSave<Id> {
-        let events = self.log.events.iter().copied().collect();
+        let events = self.log.events.iter().copied().map(SavedEvent).collect();
         EffectsSave { events, ..self.save_some(host, host.ids(), &self.departed(host)) }
+            .in_oldest_version()
+    }
+
+    /// Takes a save of only these actors, as when a player leaves with a party, for
+    /// [`load_actors`](Self::load_actors).
+    ///
+    /// In it, the effects that others have put on them have lost their source, and casts at others
+    /// are over. It has no events, and leaves out ids that the host has no actor for.
+    pub fn save_actors<H: Host<Id = Id> + ?Sized>(
+        &self,
+        host: &H,
+        ids: impl IntoIterator<Item = Id>,
+    ) -> EffectsSave<Id> {
+        self.save_some(host, ids, &[]).in_oldest_version()
     }
 
     /// Restores a save under the engine's rules, which may have changed since it was taken, as in
@@ -60,7 +82,7 @@ impl<Id: ActorId> Effects<Id> {
     ///
     /// The host needs an actor for each of the save's [`ids`](EffectsSave::ids), and the saved one
     /// replaces it. Its other actors keep their waiting events, and their effects with the time
-    /// that those have left. The clock becomes the save's.
+    /// that those have left. The clock becomes the save's, and so does the seed if it has one.
     ///
     /// # Errors
     /// If the save is corrupt, or the host lacks an actor. Nothing is changed then.
@@ -69,27 +91,36 @@ impl<Id: ActorId> Effects<Id> {
         host: &mut H,
         save: &EffectsSave<Id>,
     ) -> Result<LoadReport, SaveError> {
-        save.validate()?;
-        if let Some(missing) = save.ids.iter().position(|&id| host.actor(id).is_none()) {
-            return Err(SaveError::MissingActor(missing));
-        }
-        let mut positions: BTreeMap<_, _> = save.ids.iter().copied().zip(0..).collect();
-        let others = present(host, host.ids().into_iter().filter(|id| !positions.contains_key(id)));
-        positions.extend(others.iter().copied().zip(save.ids.len() + save.departed.len()..));
-        let position = |id, hosted: bool| positions.get(&id).copied().filter(|_| hosted);
-        let mut kept = self.take(host, &others, position);
-
+        let mut kept = self.save_others(host, save)?;
         // The effects that stay come after the saved ones, in the order that they had.
-        let mut later: Vec<_> = kept.iter_mut().flat_map(|actor| &mut actor.effects).collect();
-        later.sort_unstable_by_key(|effect| effect.order);
-        let next_order = save.next_order + later.len() as u64;
-        later.into_iter().zip(save.next_order..).for_each(|(effect, order)| effect.order = order);
+        kept.renumber(save.next_order);
+        let seed = save.combat.as_ref().map_or(self.state.seed, |combat| combat.seed as u64);
+        let (now, next_order) = (Nanos(save.now), kept.next_order);
+        let members = save.members().chain(kept.members()).collect();
+        let game = Restore { rules: &self.rules, now, next_order, seed, members }.run();
+        self.log.events.retain(|event| kept.ids.binary_search(&event.target).is_ok());
+        save.events.iter().for_each(|&SavedEvent(event)| self.log.push(event.kind, |_| event));
+        self.log.last_application = save.combat.as_ref().map_or(0, |own| own.last_application);
+        Ok(self.commit(host, game))
+    }
 
-        let mut members = save.members();
-        members.extend(others.iter().copied().zip(kept.iter().map(Member::Actor)));
-        let game = Restore { rules: &self.rules, now: save.now, next_order, members }.run();
-        self.log.events.retain(|event| others.binary_search(&event.target).is_ok());
-        save.events.iter().for_each(|&event| self.log.push(event.kind, |_| event));
+    /// Brings the actors of a save into the running game, as when a player rejoins.
+    ///
+    /// It is like [`load`](Self::load), but the game keeps its clock, its seed and its events. The
+    /// actors' effects and cooldowns go on with the time that they had left.
+    ///
+    /// # Errors
+    /// As for `load`.
+    pub fn load_actors<H: Host<Id = Id> + ?Sized>(
+        &mut self,
+        host: &mut H,
+        save: &EffectsSave<Id>,
+    ) -> Result<LoadReport, SaveError> {
+        let (kept, mut save) = (self.save_others(host, save)?, save.clone());
+        save.renumber(kept.next_order);
+        let (now, next_order, seed) = (self.state.now, save.next_order, self.state.seed);
+        let members = save.members().chain(kept.members()).collect();
+        let game = Restore { rules: &self.rules, now, next_order, seed, members }.run();
         Ok(self.commit(host, game))
     }
 
@@ -99,7 +130,10 @@ impl<Id: ActorId> Effects<Id> {
     /// stats get their defaults, handles stay good, and what moves or ends makes events.
     #[must_use = "the report says what was lost"]
     pub fn reload<H: Host<Id = Id> + ?Sized>(&mut self, host: &mut H, rules: &Rules) -> LoadReport {
-        let game = self.save_some(host, host.ids(), &[]).restore(rules);
+        let (save, state) = (self.save_some(host, host.ids(), &[]), &self.state);
+        let (now, next_order, seed) = (state.now, state.next_order, state.seed);
+        let game =
+            Restore { rules, now, next_order, seed, members: save.members().collect() }.run();
         for (&id, new) in &game.actors {
             if let Some(old) = host.actor(id) {
                 self.report_reload(id, &old, new, &game.effects);
@@ -108,15 +142,22 @@ impl<Id: ActorId> Effects<Id> {
         self.commit(host, game)
     }
 
-    /// A game of only these actors.
-    pub(crate) fn excerpt<H: Host<Id = Id> + ?Sized>(
+    /// Checks that a save can be loaded, and saves the host's other actors as members after its own.
+    fn save_others<H: Host<Id = Id> + ?Sized>(
         &self,
         host: &H,
-        ids: impl IntoIterator<Item = Id>,
-    ) -> (Self, BTreeMap<Id, Actor>) {
-        let mut game = self.save_some(host, ids, &[]).restore(&self.rules);
-        game.effects.set_event_limit(usize::MAX);
-        (game.effects, game.actors)
+        save: &EffectsSave<Id>,
+    ) -> Result<EffectsSave<Id>, SaveError> {
+        save.validate()?;
+        if let Some(missing) = save.ids.iter().position(|&id| host.actor(id).is_none()) {
+            return Err(SaveError::MissingActor(missing));
+        }
+        let mut positions: BTreeMap<_, _> = save.ids.iter().copied().zip(0..).collect();
+        let others = present(host, host.ids().into_iter().filter(|id| !positions.contains_key(id)));
+        positions.extend(others.iter().copied().zip(save.ids.len() + save.departed.len()..));
+        Ok(self.take(host, [&others, &[]], |id, hosted| {
+            positions.get(&id).copied().filter(|_| hosted)
+        }))
     }
 
     fn save_some<H: Host<Id = Id> + ?Sized>(
@@ -130,10 +171,7 @@ impl<Id: ActorId> Effects<Id> {
             true => ids.binary_search(&id).ok(),
             false => Some(ids.len() + departed.binary_search(&id).ok()?),
         };
-        let actors = self.take(host, &ids, position);
-        let departed = self.take_departed(host, departed, position);
-        let (now, next_order) = (self.state.now, self.state.next_order);
-        EffectsSave { version: Version, now, next_order, ids, actors, departed, events: Vec::new() }
+        self.take(host, [&ids, departed], position)
     }
 
     fn commit<H: Host<Id = Id> + ?Sized>(
@@ -142,6 +180,7 @@ impl<Id: ActorId> Effects<Id> {
         game: Restored<Id>,
     ) -> LoadReport {
         (self.rules, self.state) = (game.effects.rules, game.effects.state);
+        self.scratch.interrupted = game.effects.scratch.interrupted;
         for (id, new) in game.actors {
             let changed = host.with_actor_mut(id, |actor| {
                 let changed = !reads_alike(actor, &new);
@@ -152,6 +191,8 @@ impl<Id: ActorId> Effects<Id> {
                 host.changed(id);
             }
         }
+        // Changed rules can forbid a cast. If its triggers run into a limit, they stop there.
+        self.run(host).finish().ok();
         game.report
     }
 
@@ -164,6 +205,9 @@ impl<Id: ActorId> Effects<Id> {
                     EventKind::Ended { instance: active.instance, reason: EndReason::Dropped };
                 events.push((Some(active.effect), active.source, kind));
             }
+        }
+        if let (Some(cast), None) = (self.cast(target), reloaded.cast(target)) {
+            events.push((Some(cast.effect), Some(target), EventKind::CastEnded(CastEnd::Dropped)));
         }
         for (stat, name, kind) in new.rules().iter() {
             let Some(from) = old.rules().stat_names().find(name) else { continue };
@@ -182,16 +226,15 @@ impl<Id: ActorId> Effects<Id> {
     }
 }
 
-impl<Id: ActorId> EffectsSave<Id> {
-    /// It must be valid.
-    fn restore(&self, rules: &Rules) -> Restored<Id> {
-        let Self { now, next_order, .. } = *self;
-        Restore { rules, now, next_order, members: self.members() }.run()
-    }
-
-    fn members(&self) -> Vec<(Id, Member<'_, Id>)> {
-        let actors = self.ids.iter().copied().zip(self.actors.iter().map(Member::Actor));
-        actors.chain(self.departed.iter().map(|own| (own.id, Member::Departed(own)))).collect()
+impl<Id> EffectsSave<Id> {
+    /// Leaves out the part of version 2 if that says nothing.
+    fn in_oldest_version(mut self) -> Self {
+        let has_old_events = self.events.iter().all(SavedEvent::fits_version_1);
+        self.combat.take_if(|combat| {
+            let is_empty = combat.members.iter().all(|member| member == MemberCombat::NONE);
+            has_old_events && is_empty && combat.seed == 0 && combat.last_application == 0
+        });
+        self
     }
 }
 

@@ -5,47 +5,41 @@ use alloc::string::String;
 use alloc::vec;
 use alloc::vec::Vec;
 
-use gameplay_stats::internals::{Inputs, normalized};
+use gameplay_stats::internals::{Drive, normalized};
 use gameplay_stats::{Dropped, NameKind, Stats};
 
 use super::LoadReport;
-use super::format::{Captured, Departed, SavedActor, SavedEffect, SavedTimer};
-use crate::engine::{Clocks, Instance, Key, State, capture};
-use crate::rules::{ArgKind, Effect, Span};
-use crate::time::{MAX_SPAN, NEVER};
-use crate::{Actor, ActorId, Effects, InstanceId, Rules};
+use super::format::Member;
+use super::v1::{Captured, SavedEffect, SavedTimer};
+use super::v2::{SavedCast, SavedPhase};
+use crate::engine::{Casting, Clocks, Instance, Reader, Stream, capture};
+use crate::keys::ActorKey;
+use crate::rules::{Arg, Effect, Span};
+use crate::time::Nanos;
+use crate::{Actor, ActorId, CastPhase, Effects, InstanceId, Rules};
 
 /// Valid saved actors, and the rules to restore them under.
 pub(super) struct Restore<'a, Id> {
     pub(super) rules: &'a Rules,
-    pub(super) now: u64,
+    pub(super) now: Nanos,
     pub(super) next_order: u64,
+    pub(super) seed: u64,
     /// In the order by which effects name their sources.
-    pub(super) members: Vec<(Id, Member<'a, Id>)>,
-}
-
-pub(super) enum Member<'a, Id> {
-    Actor(&'a SavedActor),
-    Departed(&'a Departed<Id>),
-}
-
-impl<Id> Member<'_, Id> {
-    /// Its effects and cooldowns.
-    fn held(&self) -> (&[SavedEffect], &[(String, u64)]) {
-        match self {
-            Self::Actor(own) => (&own.effects, &own.cooldowns),
-            Self::Departed(own) => (&own.effects, &own.cooldowns),
-        }
-    }
+    pub(super) members: Vec<Member<'a, Id>>,
 }
 
 pub(super) struct Restored<Id> {
     pub(super) effects: Effects<Id>,
     pub(super) actors: BTreeMap<Id, Actor>,
     pub(super) report: LoadReport,
+    /// One for each member.
+    keys: Vec<ActorKey>,
     /// Whether the rules read something that the save does not hold.
     incomplete: bool,
 }
+
+/// The actors as a first attempt left them.
+type Trial<'a, Id> = Option<&'a BTreeMap<Id, Actor>>;
 
 impl<Id: ActorId> Restore<'_, Id> {
     pub(super) fn run(&self) -> Restored<Id> {
@@ -61,60 +55,81 @@ impl<Id: ActorId> Restore<'_, Id> {
         game
     }
 
-    fn attempt(&self, trial: Option<&BTreeMap<Id, Actor>>) -> Restored<Id> {
+    fn attempt(&self, trial: Trial<'_, Id>) -> Restored<Id> {
         let mut effects = Effects::new(self.rules);
-        effects.state = State::new(self.now, self.next_order);
+        let state = &mut effects.state;
+        (state.now, state.next_order, state.seed) = (self.now, self.next_order, self.seed);
         effects.set_event_limit(0);
         let (actors, report, incomplete) = Default::default();
-        let mut game = Restored { effects, actors, report, incomplete };
+        let keys = vec![ActorKey::NONE; self.members.len()];
+        let mut game = Restored { effects, actors, report, keys, incomplete };
         // An id has one record. An actor that has replaced a departed one, and holds nothing, has
         // none until the engine meets it.
-        let mut keys = vec![Key::NONE; self.members.len()];
-        let mut turns: Vec<_> = self.members.iter().zip(&mut keys).collect();
-        turns.sort_by_key(|((_, member), _)| match member {
-            Member::Actor(own) if own.effects.is_empty() && own.cooldowns.is_empty() => 2,
-            Member::Actor(_) => 0,
-            Member::Departed(_) => 1,
+        let mut turns: Vec<_> = self.members.iter().enumerate().collect();
+        turns.sort_by_key(|(_, own)| match own.actor {
+            Some(_)
+                if own.effects.is_empty()
+                    && own.cooldowns.is_empty()
+                    && own.combat.cast.is_none() =>
+            {
+                2
+            }
+            Some(_) => 0,
+            None => 1,
         });
-        for ((id, member), key) in turns {
-            *key = self.member(&mut game, *id, member);
+        for (index, member) in turns {
+            game.keys[index] = self.member(&mut game, member);
         }
-        for ((id, member), key) in self.members.iter().zip(&keys).filter(|it| *it.1 != Key::NONE) {
-            for effect in member.held().0 {
-                self.instance(&mut game, effect, (*id, *key), &keys, trial);
-            }
-            let mut run = game.effects.run(&mut game.actors);
-            for index in 0..run.state.records[key.slot].instances.len() {
-                run.install(run.state.records[key.slot].instances[index]);
-            }
-            if let Member::Actor(_) = member {
-                run.reconcile(key.slot);
-                run.enqueue(key.slot);
+        let recorded = self.members.iter().zip(game.keys.clone());
+        let recorded: Vec<_> = recorded.filter(|(_, key)| *key != ActorKey::NONE).collect();
+        for &(member, key) in &recorded {
+            member
+                .effects
+                .iter()
+                .for_each(|saved| self.instance(&mut game, member, key, saved, trial));
+        }
+        for &(member, key) in &recorded {
+            if let Some(cast) = &member.combat.cast {
+                self.cast(&mut game, member.id, key, cast, trial);
             }
         }
-        game.effects.run(&mut game.actors).settle_enqueued();
+        let mut run = game.effects.run(&mut game.actors);
+        for (_, key) in recorded.iter().filter(|(member, _)| member.actor.is_some()) {
+            run.attach_all(key.slot);
+            run.unsettle(key.slot);
+        }
+        run.settle_together();
         game
     }
 
     /// Restores a record with no effects, unless the id has one, and an actor with every cell stale.
-    fn member(&self, game: &mut Restored<Id>, id: Id, member: &Member<'_, Id>) -> Key {
-        let (state, dropped) = (&mut game.effects.state, &mut game.report.dropped);
-        let key = if state.find(id).is_none() { state.add_record(id) } else { Key::NONE };
-        for (name, left) in member.held().1.iter().filter(|_| key != Key::NONE) {
+    fn member(&self, game: &mut Restored<Id>, member: &Member<'_, Id>) -> ActorKey {
+        let (id, state, dropped) = (member.id, &mut game.effects.state, &mut game.report.dropped);
+        let mut actor = member.actor.map(|saved| {
+            let actor = Actor::untouched(saved.stats.restore(self.rules.stats(), dropped));
+            saved.states.iter().fold(actor, |actor, states| actor.with_states(states.clone()))
+        });
+        let key = state.find(id).is_none().then(|| state.add_record(id, actor.as_mut()));
+        if let Some(mut actor) = actor {
+            if key.is_none() {
+                actor.stats.settle(&mut ());
+            }
+            game.actors.insert(id, actor);
+        }
+        let Some(key) = key else { return ActorKey::NONE };
+        let record = &mut state.records[key.slot];
+        for (name, left) in member.cooldowns.iter().chain(&member.combat.recharges) {
             match self.rules.0.cooldowns.find(name) {
-                Some(cooldown) => state.records[key.slot].set_cooldown(cooldown, self.now + left),
+                Some(cooldown) => record.cooldowns.insert(cooldown, self.now + Nanos(*left)),
                 None => dropped.push(Dropped::new(NameKind::Cooldown, name)),
             }
         }
-        if let Member::Actor(saved) = member {
-            let mut actor = Actor::untouched(saved.stats.restore(self.rules.stats(), dropped));
-            if let Some(states) = &saved.states {
-                actor = actor.with_states(states.clone());
-            }
-            if key == Key::NONE {
-                actor.stats.settle(&mut ());
-            }
-            game.actors.insert(id, Actor { key, ..actor });
+        let stream = member
+            .combat
+            .stream
+            .map(|(name, drawn)| Stream { name: name as u64, drawn: drawn as u64 });
+        if stream.is_some_and(|stream| stream != Stream::of(id)) {
+            record.extras_mut().stream = stream;
         }
         key
     }
@@ -122,79 +137,165 @@ impl<Id: ActorId> Restore<'_, Id> {
     fn instance(
         &self,
         game: &mut Restored<Id>,
+        member: &Member<'_, Id>,
+        target: ActorKey,
         saved: &SavedEffect,
-        (id, target): (Id, Key),
-        keys: &[Key],
-        trial: Option<&BTreeMap<Id, Actor>>,
+        trial: Trial<'_, Id>,
     ) {
-        let rules = &self.rules.0;
-        let Some(index) = rules.names.find(&saved.effect).filter(|&i| rules.effect(i).lasts) else {
+        let rules = &*self.rules.0;
+        let Some(effect) = rules.find(&saved.effect).filter(|effect| effect.traits.lasts) else {
             return game.report.dropped.push(Dropped::new(NameKind::Effect, &saved.effect));
         };
-        let effect = rules.effect(index);
-        let mut args = saved_args(effect, saved, game);
-        if let Some(trial) = trial.filter(|_| args.iter().any(|arg| arg.is_nan())) {
-            let source =
-                saved.source.and_then(|source| trial.get(&self.members[source as usize].0));
-            let stand_in = Stats::new(self.rules.stats());
-            let source = source.map_or(&stand_in, |actor| &actor.stats);
-            capture(effect, source, &mut args, |(_, value)| value.is_nan());
-        }
-        let inputs = Inputs { level: saved.level, args: &args, ..Inputs::NONE };
-        let mut timer = |span: &Option<Span>, saved: Option<SavedTimer>| {
-            let length = match (span.as_ref(), saved) {
-                (None, _) => return (NEVER, NEVER),
-                (Some(Span::Fixed(length)), _) => *length,
-                (Some(Span::Formula(..)), Some(saved)) => saved.length,
-                (Some(span), None) => {
+        let captures: Vec<_> =
+            saved.captures.iter().map(|c| (c.0, normalized(&c.1), c.2)).collect();
+        let value = |arg: &Arg| {
+            let variant = member
+                .combat
+                .captures
+                .iter()
+                .find(|own| (own.0, own.1) == (saved.instance, arg.key));
+            let first = || {
+                captures.iter().find(|own| own.0 == Captured::from(arg.kind) && *own.1 == *arg.name)
+            };
+            variant.map(|own| own.2).or_else(|| Some(first()?.2))
+        };
+        let source_id = saved.source.map(|source| self.members[source as usize].id);
+        let args = self.args(game, effect, effect.args.len(), value, (source_id, trial));
+        let mut timer = |span: &Span, saved_timer: Option<SavedTimer>| {
+            let length = match (span, saved_timer) {
+                (Span::Fixed(Nanos::NEVER), _) => return (Nanos::NEVER, Nanos::NEVER),
+                (Span::Fixed(length), _) => *length,
+                (Span::Formula(..), Some(timer)) => Nanos(timer.length),
+                (Span::Formula(amount, round), None) => {
                     game.incomplete = true;
-                    let target = trial.and_then(|trial| trial.get(&id));
-                    let length = target.and_then(|own| span.evaluate(&inputs, |c| own.value(c)));
-                    length.unwrap_or(MAX_SPAN)
+                    let actor = |id: Option<Id>| trial?.get(&id?);
+                    let (state, actors) =
+                        (&game.effects.state, [actor(Some(member.id)), actor(source_id), None]);
+                    let (level, args, tags) = (saved.level, &args[..], &effect.tags[..]);
+                    let reader = Reader { rules, state, actors, level, args, tags, frames: None };
+                    Nanos::span(reader.untraced(amount), *round).unwrap_or(Nanos::MAX_SPAN)
                 }
             };
-            (length, self.now + saved.map_or(length, |saved| saved.left))
+            (length, self.now + saved_timer.map_or(length, |timer| Nanos(timer.left)))
         };
         let (duration, expires) = timer(&effect.duration, saved.duration);
         let (period, next_tick) = timer(&effect.period, saved.period);
-        let starts_now = saved.duration.is_none() && expires != NEVER;
-        let started = self.now.wrapping_sub(if starts_now { 0 } else { saved.age });
-        let source = saved.source.map_or(Key::NONE, |source| keys[source as usize]);
+        let starts_now = saved.duration.is_none() && expires != Nanos::NEVER;
+        let started = Nanos(self.now.0.wrapping_sub(if starts_now { 0 } else { saved.age }));
+        let source = saved.source.map_or(ActorKey::NONE, |source| game.keys[source as usize]);
 
         let state = &mut game.effects.state;
         let slot = state.instances.claim(Instance::blank);
-        state.records[target.slot].instances.push(slot);
         state.instances[slot] = Instance {
             order: saved.order,
             id: InstanceId(saved.instance),
             owner: saved.place,
             target: target.slot,
             source,
-            effect: index,
+            position: 0,
+            effect: effect.index,
             stacks: saved.stacks,
             suspended: false,
             from_self: source == target,
+            is_cast: false,
             level: saved.level,
             clocks: Clocks { started, duration, expires, period, next_tick },
             args: args.into(),
         };
-    }
-}
-
-/// An effect's arguments, with NaN for those that the save does not hold.
-fn saved_args<Id>(effect: &Effect, saved: &SavedEffect, game: &mut Restored<Id>) -> Vec<f64> {
-    let captures: Vec<_> = saved.captures.iter().map(|c| (c.0, normalized(&c.1), c.2)).collect();
-    let args = effect.args.iter().map(|arg| {
-        let kind = Captured::from(arg.kind);
-        let found = captures.iter().find(|own| own.0 == kind && *own.1 == *arg.name);
-        match (found, arg.kind) {
-            (Some(found), _) => return found.2,
-            (None, ArgKind::Caller) => {
-                game.report.unset.push((saved.effect.clone(), String::from(&*arg.name)));
-            }
-            (None, _) => game.incomplete = true,
+        if effect.traits.follows {
+            state.copy_live_values(slot, effect);
         }
-        f64::NAN
-    });
-    args.collect()
+        state.link(slot, effect);
+    }
+
+    /// Restores a cast, unless its effect has none now, or it has lost its target or its channel.
+    fn cast(
+        &self,
+        game: &mut Restored<Id>,
+        id: Id,
+        caster: ActorKey,
+        saved: &SavedCast,
+        trial: Trial<'_, Id>,
+    ) {
+        let (rules, state) = (&*self.rules.0, &game.effects.state);
+        let Some(effect) = rules.find(&saved.effect).filter(|effect| effect.cast.is_some()) else {
+            return game.report.dropped.push(Dropped::new(NameKind::Cast, &saved.effect));
+        };
+        let target = saved.target.map_or(ActorKey::NONE, |target| game.keys[target as usize]);
+        let (phase, left, channel) = match (saved.phase, state.live(target)) {
+            (SavedPhase::Recovery { left }, _) => (CastPhase::Recovery, Nanos(left), None),
+            (_, None) => return,
+            (SavedPhase::Windup { left }, _) => (CastPhase::Windup, Nanos(left), None),
+            (SavedPhase::Channel { instance }, Some(target)) => {
+                let Some(&slot) = target.instances.iter().find(|&&slot| {
+                    let own = &state.instances[slot];
+                    (own.id.0, own.effect, own.source) == (instance, effect.index, caster)
+                }) else {
+                    return;
+                };
+                (CastPhase::Channel, Nanos::NEVER, Some(slot))
+            }
+        };
+        let value = |arg: &Arg| Some(saved.values.iter().find(|own| own.0 == arg.key)?.1);
+        let args = self.args(game, effect, effect.own_args, value, (Some(id), trial));
+        let (started, duration) =
+            (Nanos(self.now.0.wrapping_sub(saved.age)), Nanos(saved.recovery));
+
+        let state = &mut game.effects.state;
+        let slot = state.instances.claim(Instance::blank);
+        state.instances[slot] = Instance {
+            order: saved.order,
+            target: caster.slot,
+            source: target,
+            effect: effect.index,
+            stacks: 1,
+            is_cast: true,
+            level: saved.level,
+            clocks: Clocks { started, duration, ..Clocks::starting(self.now, left, Nanos::NEVER) },
+            args: args.into(),
+            ..Instance::blank()
+        };
+        state.schedule(slot, effect);
+        if phase != CastPhase::Recovery {
+            state.enlist(slot);
+        }
+        let inherited = saved.tags.iter().filter_map(|tag| rules.stats.tag_names().find(tag));
+        let mut tags: Vec<_> =
+            inherited.chain(effect.tags.iter().copied()).filter(|_| effect.inherits_tags).collect();
+        tags.sort_unstable();
+        tags.dedup();
+        let extras = state.records[caster.slot].extras_mut();
+        (extras.cast, extras.cast_tags) = (Some(Casting { slot, phase, channel }), tags);
+    }
+
+    /// An effect's arguments. Of the first `needed`, those that the save lacks are read from the
+    /// source in a trial, or from a new actor if that is gone. Any other that it lacks is NaN.
+    fn args(
+        &self,
+        game: &mut Restored<Id>,
+        effect: &Effect,
+        needed: usize,
+        saved: impl Fn(&Arg) -> Option<f64>,
+        (source, trial): (Option<Id>, Trial<'_, Id>),
+    ) -> Vec<f64> {
+        let mut args: Vec<_> =
+            effect.args.iter().map(|arg| saved(arg).unwrap_or(f64::NAN)).collect();
+        let mut lacks_source = false;
+        for (position, arg) in effect.args.iter().enumerate().filter(|&(own, _)| args[own].is_nan())
+        {
+            lacks_source |= !arg.is_caller() && position < needed;
+            if arg.is_required() {
+                game.report
+                    .unset
+                    .push((self.rules.0.name(effect.index).into(), String::from(&*arg.name)));
+            }
+        }
+        game.incomplete |= lacks_source;
+        if let Some(trial) = trial.filter(|_| lacks_source) {
+            let stand_in = Stats::new(self.rules.stats());
+            let source = source.and_then(|id| trial.get(&id)).map_or(&stand_in, |own| &own.stats);
+            capture(effect, source, &effect.tags, &mut args[..needed], |_, value| value.is_nan());
+        }
+        args
+    }
 }

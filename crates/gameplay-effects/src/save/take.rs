@@ -3,24 +3,69 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use gameplay_stats::internals::SavedStats;
+use gameplay_stats::internals::{Drive, SavedStats};
 
-use super::format::{Departed, SavedActor, SavedEffect, SavedTimer};
-use crate::engine::{Instance, Key, Record};
-use crate::time::NEVER;
-use crate::{Actor, ActorId, Effects, Host};
+use super::EffectsSave;
+use super::v1::{Departed, SavedActor, SavedEffect, SavedTimer};
+use super::v2::{Combat, MemberCombat, SavedCast, SavedPhase};
+use crate::engine::{Casting, Clocks, Instance, Record, Stream};
+use crate::keys::ActorKey;
+use crate::time::Nanos;
+use crate::{Actor, ActorId, CastPhase, Effects, Host};
+
+/// The effects, the cooldowns and the rest of what the engine holds for one id.
+type Held = (Vec<SavedEffect>, Vec<(String, u64)>, MemberCombat);
 
 impl<Id: ActorId> Effects<Id> {
-    /// Saves these actors, which the host must have. `position` gives a source's place in the
-    /// save, if it has one, from its id and whether the host still has it.
+    /// Saves these actors, which the host must have, and these [departed](Self::departed) ones.
+    /// `position` gives an actor's place among the members, if it has one, from its id and whether
+    /// the host still has it.
     pub(super) fn take<H: Host<Id = Id> + ?Sized>(
         &self,
         host: &H,
-        ids: &[Id],
+        [ids, departed]: [&[Id]; 2],
         position: impl Fn(Id, bool) -> Option<usize>,
-    ) -> Vec<SavedActor> {
-        let source = |key| self.source(host, key, &position);
-        ids.iter().filter_map(|&id| Some(self.take_actor(id, &*host.actor(id)?, &source))).collect()
+    ) -> EffectsSave<Id> {
+        let (rules, state, mut members) = (&*self.rules.0, &self.state, Vec::new());
+        let position = |key| {
+            let record = state.live(key)?;
+            Some(position(record.id, self.is_hosted(host, record))? as u32)
+        };
+        let actors = ids.iter().filter_map(|&id| {
+            let actor = host.actor(id)?;
+            let record = state.record_of(rules, id, &actor).ok().flatten();
+            let (effects, cooldowns, combat) = self.take_held(id, record, &position);
+            members.push(combat);
+            let states = Some(&actor.all_states().base).filter(|base| !base.is_empty()).cloned();
+            Some(SavedActor {
+                stats: take_stats(&actor, record, &effects),
+                states,
+                effects,
+                cooldowns,
+            })
+        });
+        let actors = actors.collect();
+        let departed = departed.iter().map(|&id| {
+            let (effects, cooldowns, combat) = self.take_held(id, state.record(id), &position);
+            members.push(combat);
+            Departed { id, effects, cooldowns }
+        });
+        let departed = departed.collect();
+        let combat = Combat {
+            seed: state.seed as i64,
+            last_application: self.log.last_application,
+            members,
+        };
+        let (now, next_order, ids) = (state.now.0, state.next_order, ids.to_vec());
+        EffectsSave {
+            now,
+            next_order,
+            ids,
+            actors,
+            departed,
+            events: Vec::new(),
+            combat: Some(combat),
+        }
     }
 
     /// The ids, sorted, of the actors that the engine has yet to forget.
@@ -32,85 +77,134 @@ impl<Id: ActorId> Effects<Id> {
         ids
     }
 
-    /// Saves what is held for these [departed](Self::departed) actors.
-    pub(super) fn take_departed<H: Host<Id = Id> + ?Sized>(
-        &self,
-        host: &H,
-        ids: &[Id],
-        position: impl Fn(Id, bool) -> Option<usize>,
-    ) -> Vec<Departed<Id>> {
-        let departed = ids.iter().map(|&id| {
-            let record = self.state.find(id).map(|slot| &self.state.records[slot]);
-            let (effects, cooldowns) =
-                self.take_held(record, &|key| self.source(host, key, &position));
-            Departed { id, effects, cooldowns }
-        });
-        departed.collect()
-    }
-
     fn is_hosted<H: Host<Id = Id> + ?Sized>(&self, host: &H, record: &Record<Id>) -> bool {
         host.actor(record.id).is_some_and(|actor| record.is_about(&actor, &self.rules.0))
     }
 
-    fn source<H: Host<Id = Id> + ?Sized>(
-        &self,
-        host: &H,
-        key: Key,
-        position: &impl Fn(Id, bool) -> Option<usize>,
-    ) -> Option<u32> {
-        let record = self.state.live(key)?;
-        Some(position(record.id, self.is_hosted(host, record))? as u32)
-    }
-
-    fn take_actor(
-        &self,
-        id: Id,
-        actor: &Actor,
-        source: &impl Fn(Key) -> Option<u32>,
-    ) -> SavedActor {
-        let record = self.state.record_of(&self.rules.0, id, actor).ok().flatten();
-        let (effects, cooldowns) = self.take_held(record, source);
-        let states = Some(&actor.all_states().base).filter(|base| !base.is_empty()).cloned();
-        SavedActor { stats: SavedStats::of(actor), states, effects, cooldowns }
-    }
-
-    /// A record's effects and cooldowns.
     fn take_held(
         &self,
+        id: Id,
         record: Option<&Record<Id>>,
-        source: &impl Fn(Key) -> Option<u32>,
-    ) -> (Vec<SavedEffect>, Vec<(String, u64)>) {
+        position: &impl Fn(ActorKey) -> Option<u32>,
+    ) -> Held {
         let (rules, state) = (&self.rules.0, &self.state);
-        let instances = record.iter().flat_map(|record| &record.instances);
-        let effects = instances.map(|&slot| self.take_effect(&state.instances[slot], source));
-        let cooldowns = record.iter().flat_map(|record| record.running_cooldowns(state.now));
-        let cooldowns = cooldowns.map(|(own, left)| (rules.cooldowns.name(own).into(), left));
-        (effects.collect(), cooldowns.collect())
+        // Under rules that roll, even an untouched stream is saved, so that it survives a new id.
+        let stream =
+            record.and_then(|own| own.extras().stream).filter(|&own| own != Stream::of(id));
+        let stream = stream.or_else(|| rules.rolls.then(|| Stream::of(id)));
+        let stream = stream.map(|Stream { name, drawn }| (name as i64, drawn as i64));
+        let (mut cooldowns, mut combat) =
+            (Vec::new(), MemberCombat { stream, ..MemberCombat::default() });
+        let Some(record) = record else { return (Vec::new(), cooldowns, combat) };
+        let mut last = None;
+        for (cooldown, ends) in record.cooldowns.running(state.now) {
+            let is_next = last.replace(cooldown) != Some(cooldown);
+            let list = if is_next { &mut cooldowns } else { &mut combat.recharges };
+            list.push((rules.cooldowns.name(cooldown).into(), (ends - state.now).0));
+        }
+        combat.cast = record.cast().map(|cast| self.take_cast(record, cast, position));
+        let instances = record.instances.iter().map(|&slot| &state.instances[slot]);
+        let effects = instances.map(|own| self.take_effect(own, position, &mut combat.captures));
+        (effects.collect(), cooldowns, combat)
     }
 
+    /// Adds to `variants` the captures that differ for other tags.
     fn take_effect(
         &self,
         instance: &Instance,
-        source: &impl Fn(Key) -> Option<u32>,
+        position: &impl Fn(ActorKey) -> Option<u32>,
+        variants: &mut Vec<(u64, u64, f64)>,
     ) -> SavedEffect {
-        let (rules, now, clocks) = (&self.rules.0, self.state.now, instance.clocks);
-        let timer = |length, ends| (ends != NEVER).then(|| SavedTimer { length, left: ends - now });
-        let args = rules.effect(instance.effect).args.iter().zip(&instance.args);
-        let known = args.filter(|(_, value)| value.is_finite());
+        let Instance {
+            order,
+            id,
+            owner,
+            source,
+            effect,
+            stacks,
+            level,
+            clocks,
+            ref args,
+            // A load works these out.
+            target: _,
+            position: _,
+            suspended: _,
+            from_self: _,
+            is_cast: _,
+        } = *instance;
+        let Clocks { duration, expires, period, next_tick, started: _ } = clocks;
+        let (rules, now) = (&self.rules.0, self.state.now);
+        let timer =
+            |Nanos(length), ends: Nanos| Some(SavedTimer { length, left: (ends.known()? - now).0 });
+        let (all, mut captures) = (&rules.effect(effect).args, Vec::new());
+        for (index, (arg, &value)) in
+            all.iter().zip(args).enumerate().filter(|(_, own)| own.1.is_finite())
+        {
+            match all[..index].iter().position(|first| first.is_twin(arg)) {
+                None => captures.push((arg.kind.into(), (*arg.name).into(), value)),
+                Some(first) if args[first].to_bits() == value.to_bits() => {}
+                Some(_) => variants.push((id.0, arg.key, value)),
+            }
+        }
         SavedEffect {
-            effect: rules.names.name(instance.effect).into(),
-            instance: instance.id.0,
-            order: instance.order,
-            place: instance.owner,
-            source: source(instance.source),
-            level: instance.level,
-            stacks: instance.stacks,
-            age: clocks.age(now),
-            duration: timer(clocks.duration, clocks.expires),
-            period: timer(clocks.period, clocks.next_tick),
-            captures: known.map(|(arg, &v)| (arg.kind.into(), (*arg.name).into(), v)).collect(),
+            effect: rules.name(effect).into(),
+            instance: id.0,
+            order,
+            place: owner,
+            source: position(source),
+            level,
+            stacks,
+            age: clocks.age(now).0,
+            duration: timer(duration, expires),
+            period: timer(period, next_tick),
+            captures,
         }
     }
+
+    fn take_cast(
+        &self,
+        record: &Record<Id>,
+        Casting { slot, phase, channel }: Casting,
+        position: &impl Fn(ActorKey) -> Option<u32>,
+    ) -> SavedCast {
+        let (rules, state) = (&self.rules.0, &self.state);
+        let Instance { order, source: target, effect, level, clocks, ref args, .. } =
+            state.instances[slot];
+        let left = (clocks.expires - state.now).0;
+        let values = rules.effect(effect).args.iter().zip(args).filter(|own| own.1.is_finite());
+        let tags = record.extras().cast_tags.iter().map(|&tag| rules.stats.tag_names().name(tag));
+        SavedCast {
+            effect: rules.name(effect).into(),
+            order,
+            target: position(target),
+            level,
+            phase: match (phase, channel) {
+                (_, Some(channel)) => {
+                    SavedPhase::Channel { instance: state.instances[channel].id.0 }
+                }
+                (CastPhase::Windup, None) => SavedPhase::Windup { left },
+                _ => SavedPhase::Recovery { left },
+            },
+            age: clocks.age(state.now).0,
+            recovery: clocks.duration.0,
+            values: values.map(|(arg, &value)| (arg.key, value)).collect(),
+            tags: tags.map(Into::into).collect(),
+        }
+    }
+}
+
+fn take_stats<Id: ActorId>(
+    actor: &Actor,
+    record: Option<&Record<Id>>,
+    effects: &[SavedEffect],
+) -> SavedStats {
+    if record.is_none_or(|record| record.actor_stamp == actor.stamp) {
+        return SavedStats::of(actor);
+    }
+    // The game has put back an old copy, which has not seen these effects come.
+    let mut stats = actor.stats.clone();
+    effects.iter().for_each(|effect| stats.reserve_owner(effect.place));
+    SavedStats::of(&stats)
 }
 
 /// Those of these ids that the host has, sorted.

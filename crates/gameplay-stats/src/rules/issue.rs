@@ -92,6 +92,9 @@ pub enum RuleIssueKind {
     /// A warning: on a new actor, a formula of this stat gives no finite number.
     #[error("on a new actor, a formula here gives a result that is not finite")]
     NotFiniteAtStart,
+    /// Any other warning, in words.
+    #[error("{0}")]
+    Doubtful(String),
 }
 
 impl From<StatError> for RuleIssueKind {

@@ -12,6 +12,7 @@ use alloc::boxed::Box;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::fmt;
+use core::ops::Range;
 
 pub use compiler::Compiler;
 pub use definition::{Amount, AttributeDef, EnumDef, MaxChange, PoolDef, StatRulesBuilder};
@@ -21,6 +22,7 @@ use modifiers_core::{Calculator, GroupId, Limits, ModifierOp};
 use modifiers_magnitude::BoundFormula;
 pub use program::{Conditions, Inputs, Program, Slot, Stage, Template};
 
+use crate::bits::Bits;
 use crate::names::{Names, normalized};
 use crate::stats::Cells;
 use crate::{NameKind, NameOrId, StatError, StatId, StatValue, Tag, UnknownName};
@@ -210,6 +212,41 @@ impl StatRules {
     /// The stat that a cell belongs to.
     pub fn stat_of(&self, cell: u16) -> u16 {
         self.0.stat_of(cell)
+    }
+
+    /// A cell's place in the order in which cells are worked out: after all that it reads.
+    #[inline]
+    pub fn rank(&self, cell: u16) -> u16 {
+        self.0.node(cell).rank
+    }
+
+    /// The stats that these modifiers of effects are on.
+    pub fn modified_by(&self, templates: Range<u32>) -> impl Iterator<Item = u16> {
+        templates.map(|index| self.0.templates[index as usize].stat)
+    }
+
+    /// Whether a write to one of `stats` can move a cell that `picks` picks, on this actor or
+    /// through live values on another. `ranks` is scratch memory.
+    pub fn can_move(
+        &self,
+        stats: impl IntoIterator<Item = u16>,
+        picks: impl Fn(u16) -> bool,
+        ranks: &mut Bits,
+    ) -> bool {
+        ranks.clear();
+        for stat in stats {
+            ranks.insert(self.rank(stat));
+            self.0.details(stat).base_cell.into_iter().for_each(|c| ranks.insert(self.rank(c)));
+        }
+        while let Some(rank) = ranks.pop_first() {
+            let cell = self.0.by_rank[usize::from(rank)];
+            if picks(cell) {
+                return true;
+            }
+            ranks.insert_low(self.0.node(cell).readers_low);
+            ranks.insert_all(&self.0.node(cell).readers_high);
+        }
+        false
     }
 }
 

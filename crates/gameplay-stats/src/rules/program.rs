@@ -5,7 +5,7 @@ use alloc::boxed::Box;
 use modifiers_core::{GroupId, ModifierOp};
 use modifiers_magnitude::{BoundFormula, DecayShape, LevelCurve};
 
-/// What a name in an effect's formula reads.
+/// What a name in a modifier's formula reads.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Slot {
     /// A cell of the actor that the formula sits on.
@@ -39,40 +39,54 @@ impl Inputs<'_> {
     }
 }
 
-/// A formula, and the stages that its result goes through.
+/// A formula over names of type `S`, and the stages that its result goes through.
 #[derive(Clone, Debug)]
-pub struct Program {
-    pub formula: BoundFormula<Slot>,
-    pub stages: Box<[Stage]>,
+pub struct Program<S = Slot> {
+    pub formula: BoundFormula<S>,
+    pub stages: Box<[Stage<S>]>,
 }
 
 #[derive(Clone, Debug)]
-pub enum Stage {
-    Scale(BoundFormula<Slot>),
-    Add(BoundFormula<Slot>),
-    Curve(BoundFormula<Slot>, LevelCurve),
+pub enum Stage<S> {
+    Scale(BoundFormula<S>),
+    Add(BoundFormula<S>),
+    Curve(BoundFormula<S>, LevelCurve),
     /// Fades toward this end value.
     Decay(DecayShape, f64),
 }
 
 impl Program {
+    /// The value of a modifier. `read` gives the cells of the actor that it sits on, for the
+    /// purpose of the read, and `own` gives them as a source that is that actor.
     #[inline]
-    pub fn evaluate(&self, inputs: &Inputs<'_>, read: impl Fn(u16) -> f64) -> f64 {
-        let load = |slot| match slot {
+    pub(crate) fn evaluate(
+        &self,
+        inputs: &Inputs<'_>,
+        read: impl Fn(u16) -> f64,
+        own: impl Fn(u16) -> f64,
+    ) -> f64 {
+        self.run(inputs.progress, |slot| match slot {
             Slot::Cell(cell) => read(cell),
-            Slot::Live { cell, .. } if inputs.from_self => read(cell),
+            Slot::Live { cell, .. } if inputs.from_self => own(cell),
             Slot::Arg(arg) | Slot::Live { arg, .. } => inputs.arg(arg),
             Slot::Level => inputs.level,
-        };
-        let value = self.formula.evaluate(load);
-        if self.stages.is_empty() { value } else { self.run_stages(value, inputs.progress, &load) }
+        })
+    }
+}
+
+impl<S: Copy> Program<S> {
+    /// The value, with decays `progress` of the way from 0 to 1.
+    #[inline]
+    pub fn run(&self, progress: f64, mut load: impl FnMut(S) -> f64) -> f64 {
+        let value = self.formula.evaluate(&mut load);
+        if self.stages.is_empty() { value } else { self.run_stages(value, progress, &mut load) }
     }
 
-    fn run_stages(&self, value: f64, progress: f64, load: &dyn Fn(Slot) -> f64) -> f64 {
+    fn run_stages(&self, value: f64, progress: f64, load: &mut dyn FnMut(S) -> f64) -> f64 {
         self.stages.iter().fold(value, |value, stage| match stage {
-            Stage::Scale(factor) => value * factor.evaluate(load),
-            Stage::Add(amount) => value + amount.evaluate(load),
-            Stage::Curve(of, curve) => value * curve.value_at(of.evaluate(load)),
+            Stage::Scale(factor) => value * factor.evaluate(&mut *load),
+            Stage::Add(amount) => value + amount.evaluate(&mut *load),
+            Stage::Curve(of, curve) => value * curve.value_at(of.evaluate(&mut *load)),
             Stage::Decay(shape, end) => shape.fade(value, *end, progress),
         })
     }
@@ -91,6 +105,8 @@ pub struct Conditions {
 pub struct Template {
     /// The effect's name.
     pub source: Box<str>,
+    /// Whether the effect has tags, for which it reads its source.
+    pub tagged: bool,
     pub stat: u16,
     pub op: ModifierOp,
     pub channel: i16,

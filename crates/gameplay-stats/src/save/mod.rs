@@ -14,7 +14,7 @@ use v1::{SavedBase, SavedModifier, SavedPool, SavedValue};
 
 use crate::names::Names;
 use crate::rules::{Role, Tables};
-use crate::stats::{Entry, Test};
+use crate::stats::{Drive, Entry, Test};
 use crate::{MaxChange, NameKind, StatModifier, StatRules, StatValue, Stats};
 
 /// One actor's [`Stats`] as a plain value for serde: versioned, and keyed by names.

@@ -1,6 +1,7 @@
 //! Writes that leave settling to their caller, and settling itself. The effects engine drives an
 //! actor through these, so that it can order the work across actors and see what moves.
 
+use core::hash::Hasher;
 use core::ops::Range;
 
 use super::entry::{Binding, Op};
@@ -20,45 +21,106 @@ pub trait Observer {
 
 impl Observer for () {}
 
-#[doc(hidden)]
-impl Stats {
+/// All that the effects engine needs of an actor's stats.
+///
+/// A *cell* is a number that the actor keeps: a stat's value, a pool's max or an attribute's base.
+/// An *owner* is the number that the modifiers of one instance share, and their place in the
+/// actor's order of application. The writes here only mark cells as stale, until `settle`.
+pub trait Drive {
+    fn value(&self, cell: u16) -> f64;
+    /// A cell's value in a read for these tags, whose parents are among them.
+    fn value_for(&self, cell: u16, purpose: &[u16]) -> f64;
+    /// Every tag that the actor has, parents included.
+    fn tags(&self) -> &Bits;
+    /// By how much an amount may miss a pool's value, and still count as all of it.
+    fn slack(&self, pool: u16) -> f64;
+    /// Reads from each cache line that a write to a small actor needs.
+    fn preload(&self);
+    /// Feeds `hasher` the logical state, in fewer words than `Hash` does.
+    fn digest(&self, hasher: &mut impl Hasher);
+
+    /// Also says whether the game's own tags changed, which drops the granted ones.
+    fn edit_unsettled<R>(&mut self, edit: impl FnOnce(&mut StatsEdit<'_>) -> R) -> (R, bool);
+    /// Moves a pool or a base, and returns how far.
+    fn shift(&mut self, stat: u16, by: f64, observer: &mut impl Observer)
+    -> Result<f64, StatError>;
+    /// Sets a pool, and returns the value that it took.
+    fn pour(
+        &mut self,
+        pool: u16,
+        value: f64,
+        observer: &mut impl Observer,
+    ) -> Result<f64, StatError>;
+    /// Sets the actor's tags to those that the game gave it and those that `grant` adds.
+    fn retag(&mut self, grant: impl FnOnce(&mut Bits));
+
+    /// Takes the next owner.
+    fn new_owner(&mut self) -> u64;
+    /// Makes sure that `new_owner` never gives this one.
+    fn reserve_owner(&mut self, owner: u64);
+    /// Adds an effect's modifiers.
+    fn attach(&mut self, owner: u64, templates: Range<u32>, stacks: u16, inputs: &Inputs<'_>);
+    /// Removes the modifiers of one instance.
+    fn detach(&mut self, owner: u64);
+    /// Removes all that effects have put on the actor.
+    fn detach_all(&mut self);
+    fn restack(&mut self, owner: u64, stacks: u16);
+    fn suspend(&mut self, owner: u64, suspended: bool);
+    /// Gives new inputs to those of an instance's modifiers whose values can move.
+    fn rebind(&mut self, owner: u64, templates: Range<u32>, inputs: &Inputs<'_>);
+
+    /// Brings every stale cell up to date, each once.
+    fn settle(&mut self, observer: &mut impl Observer);
+    /// The rank of the first stale cell.
+    fn first_stale(&self) -> Option<u16>;
+    /// Brings that cell up to date.
+    fn settle_first(&mut self, observer: &mut impl Observer);
+}
+
+impl Drive for Stats {
     #[inline]
-    pub fn value(&self, cell: u16) -> f64 {
+    fn value(&self, cell: u16) -> f64 {
         self.cells[usize::from(cell)].value
     }
 
-    /// A cell's value in a read for these tags, whose parents are among them.
     #[inline]
-    pub fn value_for(&self, cell: u16, purpose: &[u16]) -> f64 {
-        if purpose.is_empty() || !self.entries.iter().any(|entry| entry.has(Entry::QUALIFIED)) {
+    fn value_for(&self, cell: u16, purpose: &[u16]) -> f64 {
+        if self.modified & Self::ANY_QUALIFIED == 0 || purpose.is_empty() {
             return self.value(cell);
         }
-        self.through(&self.overlay(cell, purpose), cell)
+        self.qualified_value(cell, purpose)
     }
 
     #[inline]
-    pub fn tags(&self) -> &Bits {
+    fn slack(&self, pool: u16) -> f64 {
+        self.max_cell(pool).map_or(0.0, |max| slack(self.value(max)))
+    }
+
+    #[inline]
+    fn digest(&self, hasher: &mut impl Hasher) {
+        self.write_digest(hasher);
+    }
+
+    #[inline]
+    fn tags(&self) -> &Bits {
         &self.tags
     }
 
-    /// Reads from each cache line that a write to a small actor needs.
     #[inline]
-    pub fn preload(&self) {
+    fn preload(&self) {
         let cells = [0, 2, 5, 7, 10, 12].map(|cell| self.cells[cell].value.to_bits());
         let entries = self.entries.iter().step_by(2).take(4).map(|entry| entry.key);
         core::hint::black_box(entries.chain(cells).fold(0, |all, word| all ^ word));
     }
 
-    /// Also says whether the game's own tags changed, which drops the granted ones.
     #[inline]
-    pub fn edit_unsettled<R>(&mut self, edit: impl FnOnce(&mut StatsEdit<'_>) -> R) -> (R, bool) {
+    fn edit_unsettled<R>(&mut self, edit: impl FnOnce(&mut StatsEdit<'_>) -> R) -> (R, bool) {
         let mut writes = StatsEdit { stats: self, retagged: false };
         (edit(&mut writes), writes.retagged)
     }
 
-    /// Moves a pool or a base, and returns how far.
     #[inline]
-    pub fn shift(
+    fn shift(
         &mut self,
         stat: u16,
         by: f64,
@@ -66,9 +128,14 @@ impl Stats {
     ) -> Result<f64, StatError> {
         let cell = self.cells[usize::from(stat)];
         match self.tables().node(stat).role {
-            Role::Pool { .. } if by.is_finite() => {
-                let wanted = cell.value + by;
-                let value = self.pour(stat, wanted.min(f64::MAX), observer)?;
+            Role::Pool { max: max_cell, .. } if by.is_finite() => {
+                let (wanted, max) = (cell.value + by, self.value(max_cell));
+                let value = match wanted {
+                    _ if by < 0.0 && wanted <= slack(max) => 0.0,
+                    _ if by > 0.0 && wanted >= max - slack(max) => max,
+                    _ => wanted.min(max),
+                };
+                self.store_pool([stat, max_cell], value, max, observer);
                 Ok(if value == wanted { by } else { value - cell.value })
             }
             Role::Attribute if (cell.own + by).is_finite() => {
@@ -81,9 +148,8 @@ impl Stats {
         }
     }
 
-    /// Sets a pool, and returns the value that it took.
     #[inline]
-    pub fn pour(
+    fn pour(
         &mut self,
         pool: u16,
         value: f64,
@@ -95,23 +161,22 @@ impl Stats {
         }
         let max = self.value(max_cell);
         let value = if value > 0.0 { value.min(max) } else { 0.0 };
-        if self.store(pool, value, observer) {
-            self.cells[usize::from(pool)].own = value;
-            self.cells[usize::from(max_cell)].own = max;
-        }
+        self.store_pool([pool, max_cell], value, max, observer);
         Ok(value)
     }
 
-    /// Takes the next place in the actor's order of application.
     #[inline]
-    pub fn new_owner(&mut self) -> u64 {
+    fn new_owner(&mut self) -> u64 {
         self.next_owner += 1;
         self.next_owner - 1
     }
 
-    /// Adds an effect's modifiers.
+    fn reserve_owner(&mut self, owner: u64) {
+        self.next_owner = self.next_owner.max(owner + 1);
+    }
+
     #[inline(always)]
-    pub fn attach(&mut self, owner: u64, templates: Range<u32>, stacks: u16, inputs: &Inputs<'_>) {
+    fn attach(&mut self, owner: u64, templates: Range<u32>, stacks: u16, inputs: &Inputs<'_>) {
         let mut any_dynamic = false;
         for origin in templates {
             let template = &self.rules.0.templates[origin as usize];
@@ -137,38 +202,83 @@ impl Stats {
         }
     }
 
-    /// Removes the modifiers of one application.
     #[inline]
-    pub fn detach(&mut self, owner: u64) {
+    fn detach(&mut self, owner: u64) {
         self.detach_where(|other| other == owner);
     }
 
-    /// Removes all that effects have put on the actor.
-    pub fn detach_all(&mut self) {
+    fn detach_all(&mut self) {
         self.detach_where(|_| true);
         self.retag(|_| ());
     }
 
-    pub fn restack(&mut self, owner: u64, stacks: u16) {
+    fn restack(&mut self, owner: u64, stacks: u16) {
         self.update(owner, |entry| entry.stacks = stacks);
     }
 
-    pub fn suspend(&mut self, owner: u64, suspended: bool) {
+    fn suspend(&mut self, owner: u64, suspended: bool) {
         let flag = if suspended { Entry::SUSPENDED } else { 0 };
         self.update(owner, |entry| entry.flags = entry.flags & !Entry::SUSPENDED | flag);
     }
 
-    /// Gives an application's dynamic modifiers new inputs.
-    pub fn rebind(&mut self, owner: u64, inputs: &Inputs<'_>) {
+    fn rebind(&mut self, owner: u64, templates: Range<u32>, inputs: &Inputs<'_>) {
         let Ok(index) = self.extras().binding(owner) else { return };
         self.extras_mut().bindings[index].set(owner, inputs);
-        for entry in self.entries.iter().filter(|e| e.owner() == owner && e.has(Entry::DYNAMIC)) {
+        let templates = &self.rules.0.templates[templates.start as usize..templates.end as usize];
+        for template in templates.iter().filter(|template| template.dynamic) {
+            self.dirty.insert(self.rules.0.node(template.stat).rank);
+        }
+    }
+
+    fn retag(&mut self, grant: impl FnOnce(&mut Bits)) {
+        self.tags.clear();
+        for &tag in self.extras.iter().flat_map(|extras| &extras.tags) {
+            self.tags.insert_all(&self.rules.0.lineages[usize::from(tag)]);
+        }
+        grant(&mut self.tags);
+        for entry in self.entries.iter().filter(|entry| entry.has(Entry::CONDITIONAL)) {
             self.dirty.insert(self.rules.0.node(entry.stat()).rank);
+        }
+    }
+
+    #[inline(never)]
+    fn settle(&mut self, observer: &mut impl Observer) {
+        while let Some(rank) = self.dirty.pop_first() {
+            self.refresh(rank, observer);
+        }
+    }
+
+    fn first_stale(&self) -> Option<u16> {
+        self.dirty.first()
+    }
+
+    fn settle_first(&mut self, observer: &mut impl Observer) {
+        if let Some(rank) = self.dirty.pop_first() {
+            self.refresh(rank, observer);
         }
     }
 }
 
 impl Stats {
+    #[inline(never)]
+    fn qualified_value(&self, cell: u16, purpose: &[u16]) -> f64 {
+        self.through(&self.overlay(cell, purpose), cell)
+    }
+
+    #[inline]
+    fn store_pool(
+        &mut self,
+        [pool, max_cell]: [u16; 2],
+        value: f64,
+        max: f64,
+        observer: &mut impl Observer,
+    ) {
+        if self.store(pool, value, observer) {
+            self.cells[usize::from(pool)].own = value;
+            self.cells[usize::from(max_cell)].own = max;
+        }
+    }
+
     #[inline]
     pub(super) fn mark(&mut self, cell: u16) {
         self.dirty.insert(self.rules.0.node(cell).rank);
@@ -218,6 +328,14 @@ impl Stats {
     }
 }
 
+/// A billionth of a pool's max is far above the rounding error of millions of changes, and far
+/// below any amount that a game means. The cap keeps that so for huge pools.
+#[inline]
+fn slack(max: f64) -> f64 {
+    let share = 1e-9 * max;
+    if share < 1e-4 { share } else { 1e-4 }
+}
+
 /// What an application makes of a modifier that is not fixed.
 fn value_and_flags(template: &Template, inputs: &Inputs<'_>) -> (f64, u8) {
     let Template { conditions, dynamic, .. } = template;
@@ -228,5 +346,8 @@ fn value_and_flags(template: &Template, inputs: &Inputs<'_>) -> (f64, u8) {
         | flag(!template.source_tags.iter().all(had), Entry::SOURCE_UNMET)
         | flag(conditional, Entry::CONDITIONAL)
         | flag(!conditions.for_tags.is_empty(), Entry::QUALIFIED);
-    (if *dynamic { 0.0 } else { template.value.evaluate(inputs, |_| f64::NAN) }, flags)
+    (
+        if *dynamic { 0.0 } else { template.value.evaluate(inputs, |_| f64::NAN, |_| f64::NAN) },
+        flags,
+    )
 }

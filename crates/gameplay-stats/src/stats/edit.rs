@@ -6,8 +6,7 @@ use core::ops::Range;
 use smallvec::SmallVec;
 
 use super::entry::Op;
-use super::{Entry, Stats, Test};
-use crate::bits::Bits;
+use super::{Drive, Entry, Stats, Test};
 use crate::names::normalized;
 use crate::rules::Role;
 use crate::{
@@ -259,6 +258,9 @@ impl Stats {
             index => self.entries.insert(index, entry),
         }
         self.modified |= 1_u64.unbounded_shl(entry.stat().into());
+        if entry.has(Entry::QUALIFIED) {
+            self.modified |= Self::ANY_QUALIFIED;
+        }
         self.mark(entry.stat());
     }
 
@@ -310,19 +312,6 @@ impl Stats {
             for entry in self.entries.iter_mut().filter(|entry| entry.source() > Some(source)) {
                 entry.origin -= 1;
             }
-        }
-    }
-
-    /// Sets the actor's tags to those that the game gave it and those that `grant` adds.
-    #[doc(hidden)]
-    pub fn retag(&mut self, grant: impl FnOnce(&mut Bits)) {
-        self.tags.clear();
-        for &tag in self.extras.iter().flat_map(|extras| &extras.tags) {
-            self.tags.insert_all(&self.rules.0.lineages[usize::from(tag)]);
-        }
-        grant(&mut self.tags);
-        for entry in self.entries.iter().filter(|entry| entry.has(Entry::CONDITIONAL)) {
-            self.dirty.insert(self.rules.0.node(entry.stat()).rank);
         }
     }
 }

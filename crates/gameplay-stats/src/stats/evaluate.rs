@@ -6,7 +6,7 @@ use modifiers_core::{
 };
 use smallvec::SmallVec;
 
-use super::{Cell, Entry, Stats, Test};
+use super::{Cell, Drive, Entry, Stats, Test};
 use crate::MaxChange;
 use crate::rules::{Inputs, Node, Role, Template};
 
@@ -192,7 +192,10 @@ impl Stats {
         };
         let extras = self.extras();
         let inputs = extras.binding(entry.owner()).map(|index| extras.bindings[index].inputs());
-        Entry { value: template.value.evaluate(&inputs.unwrap_or(Inputs::NONE), read), ..*entry }
+        let mut inputs = inputs.unwrap_or(Inputs::NONE);
+        // A value for tags is in no cell, so the engine passes it in as it does from another actor.
+        inputs.from_self &= !template.tagged || self.modified & Self::ANY_QUALIFIED == 0;
+        Entry { value: template.value.evaluate(&inputs, read, |cell| self.value(cell)), ..*entry }
     }
 
     /// Works out again, for `purpose`, whatever could differ up to the rank of `cell`.

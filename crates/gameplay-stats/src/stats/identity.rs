@@ -3,7 +3,7 @@
 use core::fmt;
 use core::hash::{Hash, Hasher};
 
-use super::{Extras, Stats};
+use super::{Entry, Extras, Stats};
 
 impl Stats {
     /// The logical state, as words that do not depend on the platform or on memory's history.
@@ -15,19 +15,9 @@ impl Stats {
         });
         let entries = self.entries.iter().flat_map(move |entry| {
             let source = entry.source().and_then(|source| extras.source(source));
-            let head = [
-                entry.key,
-                // The sign and payload of a NaN differ between processors.
-                if entry.value.is_nan() { u64::MAX } else { entry.value.to_bits() },
-                u64::from(entry.priority as u32) << 32
-                    | u64::from(entry.stacks) << 16
-                    | u64::from(entry.channel as u16),
-                entry.group.map_or(0, |group| group.index() as u64 + 1) << 16
-                    | (entry.op as u64) << 8
-                    | u64::from(entry.flags),
-                source.map_or(0, |name| name.len() as u64 + 1),
-            ];
-            head.into_iter().chain(source.unwrap_or("").bytes().map(u64::from))
+            let head =
+                entry.words().into_iter().chain([source.map_or(0, |name| name.len() as u64 + 1)]);
+            head.chain(source.unwrap_or("").bytes().map(u64::from))
         });
         let tag = |tag: u16| u64::from(tables.tags.id(tag));
         let tests =
@@ -38,6 +28,49 @@ impl Stats {
         let names = (0..tables.names.count()).map(|stat| u64::from(tables.names.id(stat)));
         let head = lengths.map(|len| len as u64).into_iter().chain([self.next_owner]);
         head.chain(names).chain(cells).chain(entries).chain(tests).chain(tags)
+    }
+
+    /// The state that [`words`](Self::words) gives, less what all actors under one set of rules share.
+    #[inline]
+    pub(super) fn write_digest(&self, hasher: &mut impl Hasher) {
+        hasher.write_u64(self.next_owner);
+        for index in 0..self.tables().nodes.len() {
+            let cell = &self.cells[index];
+            hasher.write_u64(cell.value.to_bits());
+            hasher.write_u64(cell.own.to_bits());
+        }
+        self.replaced.iter().for_each(|stat| hasher.write_u16(stat));
+        hasher.write_usize(self.entries.len());
+        for entry in &self.entries {
+            entry.words().into_iter().for_each(|word| hasher.write_u64(word));
+            if let Some(name) = entry.source().and_then(|source| self.extras().source(source)) {
+                name.hash(hasher);
+            }
+        }
+        if let Some(extras) = &self.extras {
+            extras
+                .tests
+                .iter()
+                .for_each(|&(owner, test, tag)| (owner, test as u8, tag).hash(hasher));
+            extras.tags.iter().for_each(|&tag| hasher.write_u16(tag));
+        }
+    }
+}
+
+impl Entry {
+    #[inline]
+    fn words(&self) -> [u64; 4] {
+        [
+            self.key,
+            // The sign and payload of a NaN differ between processors.
+            if self.value.is_nan() { u64::MAX } else { self.value.to_bits() },
+            u64::from(self.priority as u32) << 32
+                | u64::from(self.stacks) << 16
+                | u64::from(self.channel as u16),
+            self.group.map_or(0, |group| group.index() as u64 + 1) << 16
+                | (self.op as u64) << 8
+                | u64::from(self.flags),
+        ]
     }
 }
 

@@ -15,7 +15,7 @@ use alloc::vec::Vec;
 use core::ops::Index;
 
 pub(crate) use cells::{Cell, Cells};
-pub use driven::Observer;
+pub use driven::{Drive, Observer};
 pub use edit::StatsEdit;
 pub(crate) use entry::{Entry, Extras, Test};
 use smallvec::SmallVec;
@@ -40,6 +40,7 @@ pub struct Stats {
     /// The next owner of modifiers.
     pub(crate) next_owner: u64,
     /// Of the first 64 stats, those that have ever had an entry. The others need no search.
+    /// The last bit is also [`ANY_QUALIFIED`](Self::ANY_QUALIFIED).
     modified: u64,
     /// The ranks of the cells that may be stale. It is empty between public calls.
     dirty: Bits,
@@ -52,6 +53,9 @@ pub struct Stats {
 }
 
 impl Stats {
+    /// The bit of `modified` that is set once any entry has had `for_tags`.
+    const ANY_QUALIFIED: u64 = 1 << 63;
+
     /// An actor with the rules' bases, no modifiers and full pools.
     #[inline]
     pub fn new(rules: &StatRules) -> Self {

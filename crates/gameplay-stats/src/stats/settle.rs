@@ -1,34 +1,12 @@
 //! Brings stale cells up to date, in dependency order.
 
-use super::{Cells, Observer, Stats};
+use super::{Cells, Drive, Observer, Stats};
 use crate::bits::Bits;
 use crate::rules::{Node, Role};
 
-#[doc(hidden)]
-impl Stats {
-    /// Brings every stale cell up to date, each once.
-    #[inline(never)]
-    pub fn settle(&mut self, observer: &mut impl Observer) {
-        while let Some(rank) = self.dirty.pop_first() {
-            self.refresh(rank, observer);
-        }
-    }
-
-    /// The rank of the first stale cell.
-    pub fn first_stale(&self) -> Option<u16> {
-        self.dirty.first()
-    }
-
-    pub fn settle_first(&mut self, observer: &mut impl Observer) {
-        if let Some(rank) = self.dirty.pop_first() {
-            self.refresh(rank, observer);
-        }
-    }
-}
-
 impl Stats {
     #[inline(always)]
-    fn refresh(&mut self, rank: u16, observer: &mut impl Observer) {
+    pub(super) fn refresh(&mut self, rank: u16, observer: &mut impl Observer) {
         let cell = self.rules.0.by_rank[usize::from(rank)];
         let node = self.rules.0.node(cell);
         let Some(value) = self.evaluate_plain(cell, node) else {

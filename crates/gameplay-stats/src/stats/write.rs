@@ -2,7 +2,7 @@
 
 use core::borrow::Borrow;
 
-use super::{Stats, StatsEdit};
+use super::{Drive, Stats, StatsEdit};
 use crate::{ModifierId, NameOrId, StatError, StatId, StatModifier, StatValue, Tag};
 
 impl Stats {
@@ -31,9 +31,17 @@ impl Stats {
     /// ```
     #[inline]
     pub fn edit<R>(&mut self, edit: impl FnOnce(&mut StatsEdit<'_>) -> R) -> R {
-        let (result, _) = self.edit_unsettled(edit);
-        self.settle(&mut ());
-        result
+        /// Settles on the way out, so that a panic in `edit` leaves no value stale.
+        struct Settling<'a>(&'a mut Stats);
+
+        impl Drop for Settling<'_> {
+            #[inline]
+            fn drop(&mut self) {
+                self.0.settle(&mut ());
+            }
+        }
+
+        Settling(self).0.edit_unsettled(edit).0
     }
 
     /// The stats as they would be after an [`edit`](Self::edit), such as putting on an item.

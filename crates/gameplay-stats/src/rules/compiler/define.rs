@@ -144,6 +144,7 @@ impl Compiler {
         at: &RuleLocation,
     ) -> BoundFormula<u16> {
         self.formula(amount, at, |this, name, at| {
+            this.refuse_momentary(name, "a stat", at)?;
             match (name.prefix(), name.name()) {
                 (None, "level") | (Some("source" | "caller"), _) => {
                     this.invalid(at, format_args!("`{name}` has a meaning only in an effect"));

@@ -18,8 +18,23 @@ use super::{
     StatRulesBuilder, Tables, Template,
 };
 use crate::names::{Names, nearest, normalized};
-use crate::stats::Cells;
+use crate::stats::{Cells, Drive};
 use crate::{NameKind, StatError, StatValue, Stats, UnknownName};
+
+/// The prefixes of the names that only an effect's triggers, changes and times can read.
+const MOMENTARY: [&str; 11] = [
+    "has",
+    "stacks",
+    "left",
+    "level",
+    "mine",
+    "cooldown",
+    "recharges",
+    "this",
+    "other",
+    "event",
+    "moved",
+];
 
 /// Rules being compiled. It goes on past an error, with a stand-in for the faulty part, so that
 /// one build reports them all.
@@ -81,6 +96,10 @@ impl Compiler {
         self.tables.warnings.push(RuleIssue { location: at.clone(), kind });
     }
 
+    pub fn doubt(&mut self, at: &RuleLocation, message: impl Display) {
+        self.warn(at, RuleIssueKind::Doubtful(message.to_string()));
+    }
+
     /// Whether further errors are dropped, and so not worth a search for the nearest name.
     pub fn is_full(&self) -> bool {
         self.errors.len() >= RuleErrors::LIMIT
@@ -88,6 +107,10 @@ impl Compiler {
 
     pub fn tags(&self) -> &Names {
         &self.tables.tags
+    }
+
+    pub fn stats(&self) -> &Names {
+        &self.tables.names
     }
 
     pub fn groups(&self) -> &Names {
@@ -104,6 +127,10 @@ impl Compiler {
 
     pub fn template_count(&self) -> u32 {
         self.tables.templates.len() as u32
+    }
+
+    pub fn templates(&self) -> &[Template] {
+        &self.tables.templates
     }
 
     pub fn add_template(&mut self, template: Template) {
@@ -198,25 +225,56 @@ impl Compiler {
     }
 
     /// Compiles an amount. `slot_of` reports each name that it cannot bind.
-    pub fn formula<S: Copy>(
+    fn formula<S: Copy>(
         &mut self,
         amount: &Amount,
         at: &RuleLocation,
         mut slot_of: impl FnMut(&mut Self, &FormulaName, &RuleLocation) -> Option<S>,
     ) -> BoundFormula<S> {
-        let compiled = match amount {
-            Amount::Number(number) => self.finite(*number, at).map(BoundFormula::from),
-            Amount::Formula(text) => Formula::parse(text)
-                .map_err(|error| self.invalid(&at.within(error.span()), error.message()))
-                .ok()
-                .and_then(|formula| {
-                    let slot = |name: &FormulaName| slot_of(self, name, &at.within(name.span()));
-                    let slots: Vec<_> = formula.names().iter().map(slot).collect();
-                    let mut slots = slots.into_iter();
-                    formula.bind(|_| slots.next().flatten().ok_or(())).ok()
-                }),
-        };
-        compiled.unwrap_or(BoundFormula::from(0.0))
+        let Some(formula) = self.parse(amount, at) else { return self.constant(amount, at) };
+        let slot = |name: &FormulaName| slot_of(self, name, &at.within(name.span()));
+        let mut slots = formula.names().iter().map(slot).collect::<Vec<_>>().into_iter();
+        formula.bind(|_| slots.next().flatten().ok_or(())).unwrap_or(BoundFormula::from(0.0))
+    }
+
+    /// `None` for a number, and for a formula whose fault this reports.
+    pub fn parse(&mut self, amount: &Amount, at: &RuleLocation) -> Option<Formula> {
+        let Amount::Formula(text) = amount else { return None };
+        let formula = Formula::parse_with_calls(text, &["random"]);
+        formula.map_err(|error| self.invalid(&at.within(error.span()), error.message())).ok()
+    }
+
+    /// Compiles an amount that did not [`parse`](Self::parse): a number, or else a stand-in.
+    pub fn constant<S>(&mut self, amount: &Amount, at: &RuleLocation) -> BoundFormula<S> {
+        let Amount::Number(number) = amount else { return 0.0.into() };
+        self.finite(*number, at).unwrap_or(0.0).into()
+    }
+
+    /// Reports a name that reads one moment, such as `has.stunned`, in `what` lasts.
+    pub fn refuse_momentary(
+        &mut self,
+        name: &FormulaName,
+        what: &str,
+        at: &RuleLocation,
+    ) -> Option<()> {
+        let text = name.as_str();
+        let prefix = text.strip_prefix("source.").unwrap_or(text).split_once('.');
+        if !name.is_call() && prefix.is_none_or(|(prefix, _)| !MOMENTARY.contains(&prefix)) {
+            return Some(());
+        }
+        let message = format_args!(
+            "`{text}` reads one moment, and {what} must stay up to date; \
+             read it in a trigger, and pass it on as a `caller` value"
+        );
+        self.invalid(at, message);
+        None
+    }
+
+    /// Whether an attribute has a `min`, and whether it has a `max`.
+    pub fn bounds(&self, stat: u16) -> [bool; 2] {
+        let node = self.tables.node(stat);
+        let live = |side: usize| node.live_bounds.as_ref().is_some_and(|own| own[side].is_some());
+        [node.limits.min.is_some() || live(0), node.limits.max.is_some() || live(1)]
     }
 
     pub fn finite(&mut self, number: f64, at: &RuleLocation) -> Option<f64> {
