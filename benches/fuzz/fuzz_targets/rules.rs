@@ -1,11 +1,13 @@
 //! Any bytes, as a rules or scenario file, either load and play or get errors that can be printed.
+//! Every place that an editor is given lies within its file.
 
 #![no_main]
 
+use abilitykit::effects::editor::Analysis;
 use abilitykit::effects::{RonFile, Severity};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    // What follows a form feed is the content of every included file.
+    // What follows a form feed is the content of every included file and table.
     let mut parts = bytes.splitn(2, |&byte| byte == 0x0C);
     let (root, included) = (parts.next().unwrap_or_default(), parts.next());
     let file = || {
@@ -20,6 +22,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     for diagnostic in report.diagnostics() {
         assert_is_text(&diagnostic.to_string());
     }
+    check_analysis(&file().analyze(), root, included);
     let is_valid = report.diagnostics().iter().all(|found| found.severity() == Severity::Warning);
     if report.is_rules() {
         assert_eq!(file().rules().is_ok(), is_valid);
@@ -40,6 +43,19 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         Err(errors) => assert!(!is_valid && !errors.is_empty()),
     }
 });
+
+fn check_analysis(analysis: &Analysis, root: &[u8], included: Option<&[u8]>) {
+    let texts = [root, included.unwrap_or_default()].map(str::from_utf8);
+    for mention in analysis.mentions() {
+        if let Ok(text) = texts[mention.file.min(1)] {
+            assert!(text.get(mention.range.clone()).is_some(), "{mention:?}");
+        }
+    }
+    let Ok(text) = texts[0] else { return };
+    for cursor in text.char_indices().step_by(7).filter_map(|(at, _)| analysis.cursor(0, at)) {
+        assert!(text.get(cursor.range.clone()).is_some(), "{cursor:?}");
+    }
+}
 
 fn assert_is_text(printed: &str) {
     assert!(!printed.contains(|c: char| c.is_control() && c != '\n'), "{printed:?}");

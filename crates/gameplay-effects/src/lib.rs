@@ -92,8 +92,8 @@ pub use host::{ActorId, Host, NearQuery, WithNear};
 pub use load::{Diagnostic, Diagnostics, RonFile, Severity};
 pub use rules::{
     Aim, CallerId, Capture, CastDef, ChangeDef, CooldownChangeDef, CooldownDef, CooldownId,
-    CostDef, DecayDef, DispelDef, EffectDef, EffectId, Expiry, ModifierDef, NearDef, Overflow,
-    Payload, Refresh, Rules, RulesBuilder, StackBy, StackingDef, StageDef, TimeChangeDef,
+    CostDef, DecayDef, DispelDef, EffectDef, EffectId, Expiry, KindDef, ModifierDef, NearDef,
+    Overflow, Payload, Refresh, Rules, RulesBuilder, StackBy, StackingDef, StageDef, TimeChangeDef,
     TriggerDef, TriggerOn, Who,
 };
 pub use save::{EffectsSave, LoadReport};

@@ -113,6 +113,8 @@ pub enum NameKind {
     Actor,
     /// A cooldown.
     Cooldown,
+    /// A kind of actor.
+    Kind,
     /// The cast of an effect.
     Cast,
 }
@@ -132,6 +134,7 @@ impl fmt::Display for NameKind {
             Self::Actor => "actor",
             Self::CallerValue => "set-by-caller value",
             Self::Cooldown => "cooldown",
+            Self::Kind => "kind of actor",
             Self::Cast => "cast",
         })
     }

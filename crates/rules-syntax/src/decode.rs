@@ -32,22 +32,25 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Undecodable> {
 }
 
 fn utf8(bytes: &[u8]) -> Result<Cow<'_, str>, Undecodable> {
-    let Some(chunk) = bytes.utf8_chunks().next() else { return Ok("".into()) };
-    if let Some((before, _)) = chunk.valid().split_once('\0') {
+    let (text, rest) = match str::from_utf8(bytes) {
+        Ok(text) => (text.into(), &[][..]),
+        Err(error) => {
+            let (valid, rest) = bytes.split_at(error.valid_up_to());
+            (String::from_utf8_lossy(valid), rest)
+        }
+    };
+    if let Some((before, _)) = text.split_once('\0') {
         let cause = "the file has a NUL character here, which no text file has".into();
         let help = "delete it, and save the file as UTF-8";
         return Err(Undecodable { cause, help, before: Some(before.into()) });
     }
-    let text = chunk.valid();
-    match chunk.invalid() {
-        [] => Ok(text.into()),
-        [byte, ..] => Err(Undecodable {
-            cause: format!("the file's encoding is not UTF-8: it has the byte 0x{byte:02X} here"),
-            help: "it may be in a legacy encoding such as Windows-1252, GBK or Shift JIS; \
-                   save it as UTF-8",
-            before: Some(text.into()),
-        }),
-    }
+    let [byte, ..] = rest else { return Ok(text) };
+    Err(Undecodable {
+        cause: format!("the file's encoding is not UTF-8: it has the byte 0x{byte:02X} here"),
+        help: "it may be in a legacy encoding such as Windows-1252, GBK or Shift JIS; \
+               save it as UTF-8",
+        before: Some(text.into()),
+    })
 }
 
 fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<Cow<'static, str>, Undecodable> {

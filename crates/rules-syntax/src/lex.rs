@@ -62,6 +62,15 @@ impl<'a> Lexer<'a> {
 
     /// The next token that is not part of an attribute.
     pub(crate) fn next(&mut self) -> Result<(Token<'a>, Span), Fatal> {
+        let bytes = self.text.as_bytes();
+        self.at += bytes[self.at..].iter().take_while(|byte| byte.is_ascii_whitespace()).count();
+        // Half of all tokens are plain marks.
+        if let Some(&mark @ (b'(' | b')' | b'[' | b']' | b'{' | b'}' | b',' | b':')) =
+            bytes.get(self.at)
+        {
+            (self.at, self.is_at_top) = (self.at + 1, false);
+            return Ok((Token::Mark(mark.into()), self.since(self.at - 1)));
+        }
         self.skip_blanks()?;
         while self.rest().starts_with('#') {
             self.attribute()?;
@@ -396,7 +405,7 @@ fn unclosed(quote: Span) -> Fatal {
 }
 
 /// The ASCII character that `c` stands in for, or `c` itself.
-fn ascii_twin(c: char) -> char {
+pub(crate) fn ascii_twin(c: char) -> char {
     match c {
         '\u{FF01}'..='\u{FF5E}' => char::from((c as u32 - 0xFEE0) as u8),
         '“' | '”' | '„' | '«' | '»' | '「' | '」' => '"',

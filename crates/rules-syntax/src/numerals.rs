@@ -3,6 +3,8 @@
 use alloc::format;
 use alloc::string::String;
 
+use crate::lex::ascii_twin;
+
 /// A number whose decimal mark may be a point or a comma.
 pub(crate) struct Numeral {
     /// Its value if the decimal mark is a point, and if it is a comma, where it can be read so.
@@ -13,7 +15,8 @@ const MARKS: [char; 2] = ['.', ','];
 
 impl Numeral {
     pub(crate) fn parse(text: &str) -> Option<Self> {
-        let values = MARKS.map(|mark| read(text, mark));
+        let text: String = text.chars().map(ascii_twin).collect();
+        let values = MARKS.map(|mark| read(&text, mark));
         values.iter().any(Option::is_some).then_some(Self { values })
     }
 
@@ -49,15 +52,15 @@ pub(crate) fn decimal_mark<'a>(
 /// The value of `text` if `mark` is its decimal mark, and any other mark stands between thousands.
 fn read(text: &str, mark: char) -> Option<f64> {
     let in_parentheses = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
-    let signed = in_parentheses.or_else(|| text.strip_prefix(['-', '−', '–']));
+    let signed = in_parentheses.or_else(|| text.strip_prefix('-'));
     let size = signed.unwrap_or_else(|| text.strip_prefix('+').unwrap_or(text));
-    let percent = size.strip_suffix(['%', '％']).map(str::trim_end);
+    let percent = size.strip_suffix('%').map(str::trim_end);
     let size = percent.unwrap_or(size);
     let (digits, exponent) = size.split_once(['e', 'E']).unwrap_or((size, "0"));
     let (whole, fraction) = digits.split_once(mark).unwrap_or((digits, ""));
 
     let is_digits = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit());
-    let mut groups = whole.split(|c: char| c.is_whitespace() || ".,'’".contains(c));
+    let mut groups = whole.split(['.', ',', '\'', ' ', '\u{A0}', '\u{2009}', '\u{202F}']);
     let first = groups.next()?;
     let mut plain = String::from(first);
     for group in groups {

@@ -80,6 +80,8 @@ pub enum Shape {
     Record(&'static Record),
     /// A word, perhaps with parentheses.
     Choice(&'static Choice),
+    /// Text of this shape, or else a word.
+    Either(&'static Shape, &'static Choice),
 }
 
 impl Record {

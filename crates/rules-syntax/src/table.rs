@@ -65,6 +65,16 @@ impl Cell {
         Numeral::parse(&self.text).is_some()
     }
 
+    /// Whether it is a heading for `name`, as `Max Health` is for `max_health`.
+    pub fn is_for(&self, name: &str) -> bool {
+        folded(&self.text).eq(folded(name))
+    }
+
+    /// It as a formula would name it: `max_health` for `Max Health`.
+    pub fn to_identifier(&self) -> String {
+        folded(&self.text).collect()
+    }
+
     /// Its text and place.
     pub fn to_name(&self) -> Name {
         Name { text: self.text.clone(), span: self.span }
@@ -72,12 +82,13 @@ impl Cell {
 }
 
 impl Table {
-    /// Reads a file, without the columns whose heading is in `skip`. `find_header` gives the
-    /// header's position among rows that are not empty, if it sees one.
+    /// Reads a file, without the columns in `skip`. The column `key`, or else one headed `name`, comes
+    /// first. `find_header` gives the header's position among rows that are not empty, if it sees one.
     pub fn read<C>(
         reader: &mut Reader<C>,
         file: u32,
-        skip: &[&str],
+        key: Option<&Name>,
+        skip: &[Name],
         find_header: impl Fn(&[Row]) -> Option<usize>,
     ) -> Option<Self> {
         let text = reader.sources.file(file).text.clone();
@@ -106,8 +117,18 @@ impl Table {
         let mut body = rows.split_off(header + 1);
         let header = rows.pop()?;
         let columns = columns(reader, &header, &body)?;
-        let headings: Vec<_> =
-            columns.into_iter().filter(|heading| !skip.contains(&&*heading.text)).collect();
+        let counts = |heading: &Cell| !skip.iter().any(|name| heading.is_for(&name.text));
+        let mut headings: Vec<_> = columns.into_iter().filter(counts).collect();
+        let first = headings.iter().position(|h| h.is_for(key.map_or("name", |key| &key.text)));
+        match (first, key) {
+            (Some(first), _) => headings[..=first].rotate_right(1),
+            (None, Some(key)) => {
+                let message = format!("the table has no column {}", Quoted(&key.text));
+                return reader
+                    .gap(Problem::error(key.span, message).related(header.span, "its header"));
+            }
+            (None, None) => {}
+        }
         if headings.len() * body.len() > MAX_CELLS {
             return reader.gap(too_large());
         }
@@ -124,12 +145,10 @@ impl Table {
         Some(Self { headings, rows: body, decimal_mark })
     }
 
-    /// The name in the first cell of `row`.
+    /// The name in the key cell of `row`.
     pub fn name<C>(&self, reader: &mut Reader<C>, row: &Row) -> Option<Name> {
         let name = Some(row.cells[0].to_name()).filter(|name| !name.text.is_empty());
-        name.or_else(|| {
-            reader.refuse(Problem::error(row.span, "this row has no name in its first column"))
-        })
+        name.or_else(|| reader.refuse(Problem::error(row.span, "this row has no name")))
     }
 
     /// The number in `cell`.
@@ -157,7 +176,16 @@ impl Table {
         let truth =
             ["true", "false"].into_iter().find(|word| word.eq_ignore_ascii_case(&cell.text));
         let text = || Value::Text(cell.text.clone().into());
+        let is_failure =
+            cell.text.starts_with('#') && cell.text.ends_with(['!', '?']) || cell.text == "#N/A";
         let value = match (shape, truth) {
+            _ if is_failure => {
+                let message = format!(
+                    "the spreadsheet could not work this cell out, and saved {}",
+                    Quoted(&cell.text)
+                );
+                reader.refuse(Problem::error(cell.span, message)).unwrap_or(Value::Invalid)
+            }
             (Shape::Boolean | Shape::Amount | Shape::Any, Some(word)) => Value::Word(word),
             (Shape::Boolean, None) if cell.text == "0" => Value::Word("false"),
             (Shape::Boolean, None) if cell.text == "1" => Value::Word("true"),
@@ -189,6 +217,12 @@ impl Table {
         };
         Node { span: cell.span, value }
     }
+}
+
+fn folded(text: &str) -> impl Iterator<Item = char> {
+    text.chars()
+        .flat_map(char::to_lowercase)
+        .map(|c| if c.is_whitespace() || c == '-' { '_' } else { c })
 }
 
 /// The headings, unless one is repeated or a value has none. The first column needs none.

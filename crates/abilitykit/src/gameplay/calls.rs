@@ -43,6 +43,14 @@ impl Gameplay<'_> {
         self.effects.preview(&self.actors, application)
     }
 
+    /// Makes a new actor one of a kind from the rules, with its bases, tags and starting effects.
+    ///
+    /// # Errors
+    /// As for [`Effects::init_actor`](crate::effects::Effects::init_actor).
+    pub fn init_actor(&mut self, entity: Entity, kind: &str) -> Result<(), EffectError> {
+        self.effects.init_actor(&mut self.actors, entity, kind)
+    }
+
     /// Ends every instance of an effect on `target`, and says how many there were.
     ///
     /// # Errors

@@ -130,7 +130,9 @@ impl Finder<'_> {
         };
         match shape {
             Shape::Definition(kind) => add(0..text.len(), Ok(kind)),
-            Shape::Name(kinds) => add(0..text.len(), Err(kinds)),
+            Shape::Name(kinds) | Shape::Either(&Shape::Name(kinds), _) => {
+                add(0..text.len(), Err(kinds));
+            }
             // A list of points may be a table's column.
             Shape::Amount | Shape::Number | Shape::List(Shape::Tuple(_)) => {
                 for word in Formula::words(text) {

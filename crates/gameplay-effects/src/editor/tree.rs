@@ -142,7 +142,11 @@ impl Part {
             }
         });
         let variant = match shape {
-            Shape::Choice(choice) => word.as_str().and_then(|word| choice.variant(word)),
+            Shape::Choice(choice) | Shape::Either(_, choice)
+                if matches!(word.value, Value::Word(_)) =>
+            {
+                word.as_str().and_then(|word| choice.variant(word))
+            }
             _ => None,
         };
         let text = word.as_str().map(String::from);
@@ -176,6 +180,9 @@ impl Part {
                         range.start + length..range.end,
                         Expected::Formula { prefix: word[..length].into(), kinds },
                     )
+                }
+                Shape::Either(&shape, _) => {
+                    (between.clone(), Expected::Value { shape, is_quoted: true })
                 }
                 _ => (between.clone(), value(true)),
             },

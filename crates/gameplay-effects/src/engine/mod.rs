@@ -16,6 +16,7 @@ mod follow;
 mod hash;
 mod inspect;
 mod instance;
+mod kinds;
 mod lifecycle;
 mod prepare;
 mod preview;

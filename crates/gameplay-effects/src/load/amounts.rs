@@ -20,7 +20,7 @@ use core::ops::{Range, RangeInclusive};
 
 use gameplay_stats::Amount;
 use gameplay_stats::internals::nearest;
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use modifiers_magnitude::Formula;
 use rules_syntax::internals::{
     Fields, Name, Node, Problem, Quoted, Sources, Span, Value, defined_twice,
@@ -38,6 +38,8 @@ pub(crate) struct Formulas<'n> {
     named: HashMap<String, (Span, Option<&'n Node<'n>>)>,
     /// The points of each `table.column`.
     pub(super) curves: HashMap<String, Vec<(f64, f64)>>,
+    /// The tables whose fault is reported, so that their columns are not known.
+    pub(super) unread_tables: HashSet<String>,
 }
 
 /// Defines the named formulas of every file, and checks each by itself.
@@ -88,7 +90,13 @@ impl Formulas<'_> {
     }
 
     fn is_empty(&self) -> bool {
-        self.named.is_empty() && self.curves.is_empty()
+        self.named.is_empty() && self.curves.is_empty() && self.unread_tables.is_empty()
+    }
+
+    fn curve(&self, name: &str) -> Option<&[(f64, f64)]> {
+        let (table, _) = name.split_once('.')?;
+        let stand_in = self.unread_tables.contains(table).then_some(&[(0.0, STAND_IN)][..]);
+        self.curves.get(name).map(Vec::as_slice).or(stand_in)
     }
 }
 
@@ -142,7 +150,7 @@ pub(super) fn points(reader: &mut Reader<'_>, node: &Node<'_>) -> Option<Vec<(f6
             input.zip(factor)
         });
     };
-    let known = reader.context.curves.get(name.as_ref()).cloned();
+    let known = reader.context.curve(name).map(Vec::from);
     if known.is_some() || reader.has_gaps {
         return known;
     }
@@ -303,13 +311,14 @@ impl<'a> Writer<'a> {
     /// Writes the text that `run` adds up to, with each named formula and curve written out.
     fn formula(&mut self, run: &[(&str, Span)]) -> Written {
         let text: String = run.iter().map(|&(text, _)| text).collect();
-        let Formulas { named, curves } = &self.reader.context;
+        let known = &self.reader.context;
         let mut copied = 0;
         for name in Formula::words(&text) {
             let (word, rest) = (&text[name.clone()], text[name.end..].trim_start());
             let is_call = rest.starts_with('(');
-            let formula = named.get_key_value(word).filter(|_| !is_call);
-            if formula.is_none() && !curves.contains_key(word) {
+            let formula = known.named.get_key_value(word).filter(|_| !is_call);
+            let curve = known.curve(word);
+            if formula.is_none() && curve.is_none() {
                 continue;
             }
             self.copy(run, copied..name.start)?;
@@ -321,7 +330,7 @@ impl<'a> Writer<'a> {
             copied = name.end;
             match formula {
                 Some((word, &(_, body))) => self.named(word, body, used_at)?,
-                None => self.curve(&curves[word], is_call, used_at)?,
+                None => self.curve(curve.unwrap_or_default(), is_call, used_at)?,
             }
             if is_call {
                 copied = text.len() - rest.len() + 1;

@@ -21,12 +21,12 @@ pub(super) fn problem(
     let Some(definition) = defined.find(at.kind, &at.name) else {
         return Problem::error(Place::File(0), issue.to_string());
     };
-    let node = follow(reader, definition.body, &at.path);
+    let (key, node) = follow(reader, definition.body, &at.path);
     let (span, used_at) = match (&at.path[..], &issue.kind, &at.span) {
         ([], RuleIssueKind::Invalid(_), _) if at.kind == NameKind::Group => (node.span, None),
         ([], ..) => (definition.name, None),
         (_, _, Some(part)) => amounts::locate(reader, only_argument(node), part.clone()),
-        _ => (node.span, None),
+        _ => (key.unwrap_or(node).span, None),
     };
     let mut problem = describe(issue, span, reader);
     if let Some(tag) = rules.and_then(|rules| nearest_tag(issue, rules)) {
@@ -41,14 +41,20 @@ pub(super) fn problem(
     definition.made_by.iter().fold(problem, |problem, usage| usage.explain(problem))
 }
 
-/// The value that `path` leads to from `start`. A step to what was not written is passed over.
-fn follow<'n>(reader: &Reader<'_>, start: &'n Node<'n>, path: &[RuleStep]) -> &'n Node<'n> {
-    path.iter().fold(start, |node, step| {
-        let entry = match *step {
-            RuleStep::Field(field) => reader.find(node, field),
-            RuleStep::Index(index) => reader.item(node, index),
-        };
-        entry.map_or(node, |entry| &entry.node)
+/// The value that `path` leads to from `start`, and its name if the last step is into a map. A step
+/// to what was not written is passed over.
+fn follow<'n>(
+    reader: &Reader<'_>,
+    start: &'n Node<'n>,
+    path: &[RuleStep],
+) -> (Option<&'n Node<'n>>, &'n Node<'n>) {
+    path.iter().fold((None, start), |(_, node), step| match *step {
+        RuleStep::Field(field) => {
+            (None, reader.find(node, field).map_or(node, |entry| &entry.node))
+        }
+        RuleStep::Index(index) => reader
+            .item(node, index)
+            .map_or((None, node), |entry| (entry.key.as_deref(), &entry.node)),
     })
 }
 

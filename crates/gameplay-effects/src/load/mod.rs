@@ -2,13 +2,14 @@
 //!
 //! The `rules-syntax` crate turns each file into a tree with places, and this module gives the trees
 //! their meaning. `format` describes every field. `rules` gathers a file and its includes, and has
-//! `stats`, `effects` and `parts` read each definition into what a game could write in code. The
+//! `stats`, `effects`, `parts` and `combat` read each definition into what a game could write in code. The
 //! rules' builder then checks the whole, and `issues` puts what it finds at its place in the files.
 //!
 //! Shorthand never reaches the builder: `amounts` writes named formulas, curves and lists by level
 //! out as plain formulas, and `templates` writes each use of a template out as a plain tree.
 
 mod amounts;
+mod combat;
 mod diagnostic;
 mod effects;
 mod file;

@@ -42,7 +42,8 @@ pub(crate) struct Load<'n> {
     pub(super) templates: Templates<'n>,
     /// Each set of rules, after those that it includes.
     sets: Vec<Fields<'n>>,
-    builder: RulesBuilder,
+    /// Absent only while a definition is added, and once built.
+    builder: Option<RulesBuilder>,
     /// Whether to go on through the includes of a file that does not parse, as an editor needs.
     salvages: bool,
 }
@@ -55,7 +56,7 @@ impl<'n> Load<'n> {
         salvages: bool,
     ) -> Self {
         let (defined, trees, templates, sets) = Default::default();
-        Self { reader, defined, trees, walk, templates, sets, builder, salvages }
+        Self { reader, defined, trees, walk, templates, sets, builder: Some(builder), salvages }
     }
 
     /// The outermost value of a file, if it can be read.
@@ -118,7 +119,7 @@ impl<'n> Load<'n> {
             return None;
         }
         let unread: Vec<_> = self.reader.problems.errors().iter().map(Problem::span).collect();
-        let built = mem::take(&mut self.builder).build();
+        let built = self.builder.take()?.build();
         let (errors, warnings) = match &built {
             Ok(rules) => (&[][..], rules.warnings()),
             Err(faults) => (faults.errors(), faults.warnings()),
@@ -146,7 +147,7 @@ impl<'n> Load<'n> {
 
     /// Reads the shorthand of every file first, since any definition may use it.
     fn read(&mut self) {
-        use NameKind::{Effect, Group, Stat, Tag};
+        use NameKind::{Effect, Group, Kind, Stat, Tag};
         let sets = mem::take(&mut self.sets);
         let [formulas, templates, tables] = ["formulas", "templates", "tables"].map(|field| {
             sets.iter().flat_map(|set| self.reader.map(set, field)).collect::<Vec<_>>()
@@ -154,9 +155,10 @@ impl<'n> Load<'n> {
         #[cfg(feature = "csv")]
         let tables = self.read_curves(tables);
         #[cfg(not(feature = "csv"))]
-        if let Some((name, _)) = tables.first() {
+        for (name, _) in tables {
             let problem = Problem::error(name.span, "this program was built without tables");
             self.reader.gap::<()>(problem.help("turn on the feature `csv`"));
+            self.reader.context.unread_tables.insert(name.text);
         }
         amounts::define_formulas(&mut self.reader, &formulas);
         for (name, node) in templates {
@@ -169,13 +171,14 @@ impl<'n> Load<'n> {
             self.section(set, "enums", Stat, stats::enumeration, RulesBuilder::enumeration);
             self.section(set, "groups", Group, stats::group, RulesBuilder::group);
             self.section(set, "effects", Effect, effects::effect, RulesBuilder::effect);
+            self.section(set, "kinds", Kind, stats::kind, RulesBuilder::kind);
             // Any number of files may declare one tag.
             for (name, body) in
                 self.reader.items(set, "tags", |r, node| r.name(node).zip(Some(node)))
             {
                 let definition = Definition { name: name.span, body, made_by: None };
                 self.defined.0.entry((Tag, name.text.clone())).or_insert(definition);
-                self.builder = mem::take(&mut self.builder).tag(name.text);
+                self.builder = self.builder.take().map(|builder| builder.tag(name.text));
             }
         }
         #[cfg(feature = "csv")]
@@ -224,7 +227,7 @@ impl<'n> Load<'n> {
             Entry::Occupied(first) => self.reader.report(defined_twice(&name, first.get().name)),
             Entry::Vacant(entry) => {
                 entry.insert(definition);
-                self.builder = add(mem::take(&mut self.builder), name.text, value);
+                self.builder = self.builder.take().map(|builder| add(builder, name.text, value));
             }
         }
     }
@@ -250,16 +253,20 @@ impl<'n> Definitions<'n> {
         }
     }
 
-    /// The definitions that a template or a table made: each one's kind, name, body and shape.
+    /// The definitions that a template or a table may have made: each one's kind, name, body and shape.
     pub(crate) fn made(&self) -> impl Iterator<Item = (&'static str, Name, &'n Node<'n>, Shape)> {
-        let made = self.0.iter().filter(|(_, definition)| definition.made_by.is_some());
-        made.map(|((_, name), definition)| {
+        self.0.iter().filter_map(|((kind, name), definition)| {
+            let (kind, record) = match kind {
+                NameKind::Effect if definition.made_by.is_some() => ("effect", &described::EFFECT),
+                NameKind::Kind => ("kind", &described::KIND),
+                _ => return None,
+            };
             let name = Name { text: name.clone(), span: definition.name };
-            ("effect", name, definition.body, Shape::Record(&described::EFFECT))
+            Some((kind, name, definition.body, Shape::Record(record)))
         })
     }
 
-    fn names(&self, kind: NameKind) -> impl Iterator<Item = &str> {
+    pub(super) fn names(&self, kind: NameKind) -> impl Iterator<Item = &str> {
         self.0.keys().filter(move |key| key.0 == kind).map(|key| key.1.as_str())
     }
 

@@ -1,10 +1,11 @@
-//! Reads attributes, pools, flags, enums and groups.
+//! Reads attributes, pools, flags, enums, groups and kinds of actor.
 
 use gameplay_stats::{Amount, AttributeDef, EnumDef, GroupRule, MaxChange, PoolDef, Rounding};
 use rules_syntax::internals::{Chosen, Node};
 
 use super::amounts::{amount, number, required_amount};
 use super::{Reader, choose, format, set_fields};
+use crate::KindDef;
 
 pub(super) fn attribute(reader: &mut Reader<'_>, node: &Node<'_>) -> AttributeDef {
     let fields = reader.fields(node, &format::ATTRIBUTE);
@@ -61,4 +62,14 @@ pub(super) fn group(reader: &mut Reader<'_>, node: &Node<'_>) -> GroupRule {
         },
     );
     rule.unwrap_or(GroupRule::Highest)
+}
+
+pub(super) fn kind(reader: &mut Reader<'_>, node: &Node<'_>) -> KindDef {
+    let fields = reader.fields(node, &format::KIND);
+    let mut kind = set_fields!(reader, fields, KindDef::new(), { tags: Reader::texts, effects: Reader::texts });
+    for (stat, node) in reader.map(&fields, "base") {
+        kind =
+            amount(reader, node).into_iter().fold(kind, |kind, value| kind.base(&stat.text, value));
+    }
+    kind
 }

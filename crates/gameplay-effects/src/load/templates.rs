@@ -194,11 +194,7 @@ impl<'n> Templates<'n> {
 }
 
 /// The argument that `name` means. A near miss is reported and then taken for it.
-pub(super) fn find_argument<'a>(
-    reader: &mut Reader<'_>,
-    known: &'a [Name],
-    name: &Name,
-) -> Option<&'a str> {
+fn find_argument<'a>(reader: &mut Reader<'_>, known: &'a [Name], name: &Name) -> Option<&'a str> {
     let names = known.iter().map(|known| known.text.as_str());
     names.clone().find(|&known| known == name.text).or_else(|| {
         let near = nearest(&name.text, names.clone());

@@ -10,6 +10,7 @@ use gameplay_stats::{
 use modifiers_strategy::{StrategyExecutor, StrategyRegistry};
 
 use super::amounts::{Stages, literal_span};
+use super::kinds::Kinds;
 use super::names::{Mention, Purpose, Scope, Vocabulary};
 use super::{
     ArgKind, Capture, Change, ChangeDef, Effect, EffectId, EffectIndex, Expiry, Expr, ModifierDef,
@@ -22,6 +23,7 @@ const DEFAULT_DECAY_STEP: f64 = 0.1;
 
 pub(super) fn compile(rules: RulesBuilder) -> Result<Tables, RuleErrors> {
     let (mut compiler, mut words) = (Compiler::new(&rules.stats), Vocabulary::new());
+    let kinds = Kinds::declare(&mut compiler, rules.kinds);
     let declared_tags = compiler.tags().count();
     let declared = rules.effects.iter();
     let declared =
@@ -46,6 +48,7 @@ pub(super) fn compile(rules: RulesBuilder) -> Result<Tables, RuleErrors> {
     let cooldown_effects =
         cooldowns.map(|name| words.effects.find(name).map(EffectIndex)).collect();
     arguments::link(&mut compiler, &words, &mut effects, &places);
+    kinds.check_effects(&mut compiler, &words.effects, &effects);
     links::rank_suspensions(&mut compiler, &mut effects, &defs, &places);
     links::derive_traits(&compiler, &mut effects, &selectors);
     warnings::of_mentions(&mut compiler, &words, &effects, &selectors, declared_tags);
@@ -67,6 +70,7 @@ pub(super) fn compile(rules: RulesBuilder) -> Result<Tables, RuleErrors> {
         cooldown_effects,
         callers,
         selectors,
+        kinds,
     })
 }
 

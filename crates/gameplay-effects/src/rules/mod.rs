@@ -6,6 +6,7 @@ mod combat;
 mod compiler;
 mod definition;
 mod effect;
+mod kinds;
 mod links;
 mod names;
 mod parts;
@@ -33,6 +34,8 @@ use gameplay_stats::{
     Amount, AttributeDef, EnumDef, GroupRule, NameOrId, PoolDef, RuleErrors, RuleIssue, StatRules,
     StatRulesBuilder, Tag, UnknownName,
 };
+pub use kinds::KindDef;
+use kinds::Kinds;
 use modifiers_strategy::{StrategyExecutor, StrategyRegistry};
 pub use parts::{ChangeDef, CooldownDef, CostDef, DecayDef, ModifierDef, StageDef};
 
@@ -64,6 +67,7 @@ pub(crate) struct Tables {
     pub(crate) cooldown_effects: Vec<Option<EffectIndex>>,
     pub(crate) callers: Names,
     pub(crate) selectors: Vec<Selector>,
+    pub(crate) kinds: Kinds,
     pub(crate) executor: StrategyExecutor,
     /// How many actors a live value can pass through.
     pub(crate) live_depth: usize,
@@ -225,6 +229,7 @@ impl fmt::Debug for Rules {
 pub struct RulesBuilder {
     stats: StatRulesBuilder,
     effects: Vec<(String, EffectDef)>,
+    kinds: Vec<(String, KindDef)>,
     strategies: StrategyRegistry,
 }
 
@@ -262,6 +267,12 @@ impl RulesBuilder {
     /// Defines an effect.
     pub fn effect(mut self, name: impl Into<String>, effect: EffectDef) -> Self {
         self.effects.push((name.into(), effect));
+        self
+    }
+
+    /// Defines a kind of actor.
+    pub fn kind(mut self, name: impl Into<String>, kind: KindDef) -> Self {
+        self.kinds.push((name.into(), kind));
         self
     }
 

@@ -4,13 +4,14 @@ use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
+use core::fmt::Display;
 
 use gameplay_stats::{StatError, Stats};
 use rules_syntax::internals::{Problem, Quoted, Span};
 
 use super::Playback;
 use super::script::{Action, Expectation, Literal, Step};
-use crate::{ActiveEffect, Refusal};
+use crate::{ActiveEffect, Application, CastPhase, Refusal};
 
 /// Follows a run, and checks what its steps expect.
 #[derive(Default)]
@@ -18,13 +19,92 @@ pub(super) struct Judge {
     pub(super) expectations: usize,
     /// By target, the latest refusal that no step expected: a likely cause of a wrong value.
     refusals: BTreeMap<usize, (Span, Refusal)>,
+    /// The latest `Rolls`.
+    rolls: Span,
+    has_lacked_a_roll: bool,
 }
 
 impl Judge {
+    /// What to report if the latest `Rolls` gave more than were drawn.
+    pub(super) fn unused_rolls(&self, playback: &Playback<'_>) -> Option<Problem> {
+        let left = Some(playback.rolls_left()).filter(|left| !left.is_empty())?;
+        let message =
+            format!("{} of these rolls, from {} on, had not been drawn", left.len(), left[0]);
+        Some(
+            Problem::error(self.rolls, message)
+                .label(format!("by {} s", playback.effects().now().as_secs_f64())),
+        )
+    }
+
     /// What to report of the step that has just run.
     pub(super) fn after(&mut self, step: &Step, playback: &Playback<'_>) -> Option<Problem> {
         let (effects, span) = (playback.effects(), step.span);
+        // Whatever is reported after this may only follow from it, so once is enough.
+        if playback.drew_from_seed && !playback.has_seed() && !self.has_lacked_a_roll {
+            self.has_lacked_a_roll = true;
+            let problem = Problem::error(span, "this step draws a roll that no `Rolls` gave")
+                .label(format!("at {} s", effects.now().as_secs_f64()));
+            return Some(
+                problem
+                    .help("give it with `Rolls([0.5])` before this, or give the scenario a `seed`"),
+            );
+        }
+        let differs = |what: String, actor: usize, expected: &dyn Display, actual: &dyn Display| {
+            let name = Quoted(playback.name(actor));
+            Problem::error(
+                span,
+                format!("expected {what} of {name} to be {expected}, but it is {actual}"),
+            )
+        };
         let (target, failure) = match &step.action {
+            Action::Rolls(_) => {
+                self.rolls = span;
+                return None;
+            }
+            &Action::ExpectTag { target, ref tag, value } => {
+                let has =
+                    playback.stats(target).is_some_and(|stats| stats.has_tag(tag) == Ok(true));
+                let (name, tag) = (Quoted(playback.name(target)), Quoted(tag));
+                let (not, does) = if value { ("", "does not") } else { ("not ", "does") };
+                let message = format!("expected {name} {not}to have the tag {tag}, but it {does}");
+                (target, (has != value).then(|| Problem::error(span, message)))
+            }
+            &Action::ExpectCast { source, phase } => {
+                let actual = effects.cast(source).map(|cast| cast.phase);
+                let word = |phase: Option<CastPhase>| {
+                    phase.map_or("`Idle`".into(), |phase| format!("`{phase:?}`"))
+                };
+                let failure = || differs("the cast".into(), source, &word(phase), &word(actual));
+                (source, (actual != phase).then(failure))
+            }
+            &Action::ExpectCooldown { ref effect, source, left, charges } => {
+                let usage = Application::new(effect, source).source(source);
+                let failure = match effects.charges(&playback.field, usage) {
+                    Err(error) => Some(Problem::error(span, error.to_string())),
+                    Ok(actual) => {
+                        let (effect, next) = (Quoted(effect), actual.next.as_secs_f64());
+                        let left =
+                            left.filter(|&left| (next - left).abs() > default_tolerance(left));
+                        let left = left.map(|left| {
+                            differs(
+                                format!("the cooldown {effect}"),
+                                source,
+                                &format!("{left} s"),
+                                &format!("{next} s"),
+                            )
+                        });
+                        left.or(charges.filter(|&ready| ready != actual.ready).map(|ready| {
+                            differs(
+                                format!("the count of ready {effect} charges"),
+                                source,
+                                &ready,
+                                &actual.ready,
+                            )
+                        }))
+                    }
+                };
+                (source, failure)
+            }
             &Action::Apply { target, refused: None, .. } => {
                 self.refusals.extend(playback.refusal.map(|why| (target, (span, why))));
                 return None;
@@ -98,7 +178,7 @@ impl Expectation {
         let value = stats.get_for(&self.stat, &self.for_tags)?;
         let actual = match &self.value {
             Literal::Number(expected) => {
-                let within = self.within.unwrap_or(1e-4 * expected.abs().max(1.0));
+                let within = self.within.unwrap_or(default_tolerance(*expected));
                 Literal::Number(if (value - expected).abs() <= within { *expected } else { value })
             }
             Literal::Flag(_) => Literal::Flag(value != 0.0),
@@ -112,6 +192,10 @@ impl Expectation {
         }
         Ok(Some((actual, stats.explain_for(&self.stat, &self.for_tags)?.to_string())))
     }
+}
+
+fn default_tolerance(expected: f64) -> f64 {
+    1e-4 * expected.abs().max(1.0)
 }
 
 fn describe(active: ActiveEffect<'_, usize>) -> String {

@@ -3,7 +3,7 @@
 use rules_syntax::Shape::{Any, Boolean, Definition, List, Map, Name, Number};
 use rules_syntax::{Choice, Field, Record, Shape, Variant};
 
-use crate::load::format::{EFFECT_NAME, RULES, STAT, TAGS, choice, record};
+use crate::load::format::{EFFECT_NAME, POOL_NAME, RULES, STAT, TAG, TAGS, choice, record};
 
 const ACTOR_NAME: Shape = Name(&["actor"]);
 
@@ -16,16 +16,25 @@ record! {
         actors: Map(&Definition("actor"), &Shape::Record(&ACTOR)),
         /// What happens and what is expected, in order.
         steps: List(&Shape::Choice(&STEP)),
+        /// Where rolls come from when `Rolls` gives none: a whole number. Without it, such a roll
+        /// fails the scenario.
+        seed: Number,
         /// The version of the format: 1, the default.
         version: Number,
     }
 }
 
 record!(pub(super) ACTOR, "an actor" {
+    /// Its kind from the rules, whose bases its own replace.
+    kind: Name(&["kind"]),
     /// Its own bases, by stat. Its pools start full under these.
     base: Map(&STAT, &Any),
     /// Tags that it has from the start.
     tags: TAGS,
+    /// Its team. Actors of other teams are its `"enemies"`. Those without one are in one team.
+    team: Definition("team"),
+    /// Where it stands: `(x, y)`. The default is `(0, 0)`.
+    at: Shape::Tuple(&[Number, Number]),
 });
 
 choice!(pub(super) STEP, "step" {
@@ -37,6 +46,19 @@ choice!(pub(super) STEP, "step" {
     r#"Expect(target: "hero", attribute: "health", value: 90)"# => Shape::Record(&EXPECT),
     /// Compares the stacks of an effect, which are 0 if there is none.
     r#"ExpectStacks(effect: "poison", target: "hero", value: 2)"# => Shape::Record(&EXPECT_STACKS),
+    /// Checks whether an actor has a tag.
+    r#"ExpectTag(target: "hero", tag: "state.stun", value: true)"# => Shape::Record(&EXPECT_TAG),
+    /// Checks the time until an effect's next charge is back, and the charges that are ready.
+    r#"ExpectCooldown(effect: "fireball", source: "hero", left: 3)"# => Shape::Record(&EXPECT_COOLDOWN),
+    /// Checks the phase of an actor's cast.
+    r#"ExpectCast(source: "hero", phase: Windup)"# => Shape::Record(&EXPECT_CAST),
+    /// The next rolls, whoever draws them. One that is left at the next `Rolls` or at the end fails
+    /// the scenario.
+    "Rolls([0.1, 0.9])" => List(&Number),
+    /// Sets a pool, within 0 and its max.
+    r#"SetPool(target: "hero", pool: "health", value: 50)"# => Shape::Record(&SET_POOL),
+    /// Interrupts an actor's cast, if it is in one.
+    r#"Interrupt("hero")"# => ACTOR_NAME,
     /// Replaces the base of an attribute, flag or enum.
     r#"SetBase(target: "hero", attribute: "strength", value: 12)"# => Shape::Record(&SET_BASE),
     /// Ends the instances of an effect.
@@ -83,6 +105,53 @@ record!(EXPECT_STACKS, "`ExpectStacks`" {
     /// Counts only those from this source.
     source: ACTOR_NAME,
     /// The sum of their stacks.
+    value[!]: Number,
+});
+
+record!(EXPECT_TAG, "`ExpectTag`" {
+    /// Whose tag it is.
+    target[!]: ACTOR_NAME,
+    /// The tag. One below it counts too.
+    tag[!]: TAG,
+    /// Whether the actor has it.
+    value[!]: Boolean,
+});
+
+record!(EXPECT_COOLDOWN, "`ExpectCooldown`" {
+    /// The effect whose own cooldown it is.
+    effect[!]: EFFECT_NAME,
+    /// Who uses the effect.
+    source[!]: ACTOR_NAME,
+    /// The seconds until its next charge is back; 0 if none is queued.
+    left: Number,
+    /// The charges that are ready.
+    charges: Number,
+});
+
+record!(EXPECT_CAST, "`ExpectCast`" {
+    /// The caster.
+    source[!]: ACTOR_NAME,
+    /// The phase of its cast.
+    phase[!]: Shape::Choice(&PHASE),
+});
+
+choice!(pub(super) PHASE, "phase" {
+    /// It is in no cast.
+    "Idle",
+    /// The cast has begun, and its effect is not applied yet.
+    "Windup",
+    /// The cast goes on while its effect lasts.
+    "Channel",
+    /// The effect is done, and the caster is still busy.
+    "Recovery",
+});
+
+record!(SET_POOL, "`SetPool`" {
+    /// Whose pool it is.
+    target[!]: ACTOR_NAME,
+    /// The pool.
+    pool[!]: POOL_NAME,
+    /// Its new value.
     value[!]: Number,
 });
 

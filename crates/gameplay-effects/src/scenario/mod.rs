@@ -1,6 +1,7 @@
 //! A designer's test: some rules, some actors, and steps with expectations among them.
 
 mod expect;
+mod field;
 mod file;
 pub(crate) mod format;
 mod limits;
@@ -19,7 +20,7 @@ use gameplay_stats::internals::normalized;
 use gameplay_stats::{NameKind, UnknownName};
 pub use playback::Playback;
 use rules_syntax::internals::{DIAGNOSTICS, Problem, Sources};
-use script::Script;
+use script::{Action, Script};
 
 use crate::{Diagnostic, Diagnostics, Rules};
 
@@ -80,6 +81,10 @@ impl Scenario {
         while let Some(step) = playback.next_step()
             && failures.len() < DIAGNOSTICS
         {
+            if matches!(step.action, Action::Rolls(_)) {
+                failures
+                    .extend(judge.unused_rolls(&playback).map(|problem| self.diagnostic(problem)));
+            }
             match playback.step() {
                 Ok(_) => {
                     let failure = judge.after(step, &playback);
@@ -87,6 +92,9 @@ impl Scenario {
                 }
                 Err(stopped) => failures.extend(stopped.0),
             }
+        }
+        if !playback.has_stopped {
+            failures.extend(judge.unused_rolls(&playback).map(|problem| self.diagnostic(problem)));
         }
         if failures.is_empty() { Ok(judge.expectations) } else { Err(Diagnostics(failures)) }
     }

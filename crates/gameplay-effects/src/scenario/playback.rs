@@ -1,7 +1,6 @@
 //! A scenario in motion.
 
 use alloc::boxed::Box;
-use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 use alloc::{format, vec};
 use core::error::Error;
@@ -11,6 +10,7 @@ use core::time::Duration;
 use gameplay_stats::Stats;
 use rules_syntax::internals::{Place, Problem};
 
+use super::field::Field;
 use super::script::{Action, Step};
 use super::{Scenario, limits};
 use crate::{Actor, Application, Diagnostics, EffectError, Effects, EffectsSave, Event, Refusal};
@@ -22,12 +22,18 @@ pub struct Playback<'a> {
     steps: &'a [Step],
     until: Option<Duration>,
     effects: Effects<usize>,
-    actors: BTreeMap<usize, Actor>,
+    pub(super) field: Field<'a>,
+    /// What the latest `Rolls` gave.
+    rolls: &'a [f64],
     events: Vec<Event<usize>>,
     /// How much of the limit on events is used up.
     spent: usize,
     /// Why the latest `Apply` was refused, if it was.
     pub(super) refusal: Option<Refusal>,
+    /// Whether the latest step drew a roll that no `Rolls` gave.
+    pub(super) drew_from_seed: bool,
+    /// Whether a step ran into a limit.
+    pub(super) has_stopped: bool,
 }
 
 impl<'a> Playback<'a> {
@@ -41,8 +47,12 @@ impl<'a> Playback<'a> {
         let step = self.next_step();
         let place = step.map_or(Place::File(0), |step| step.span.into());
         self.try_step(step).map_err(|error| {
-            (self.steps, self.until) = (&[], None);
-            let problem = Problem::error(place, format!("{error}"));
+            (self.steps, self.until, self.has_stopped) = (&[], None, true);
+            let mut problem = Problem::error(place, format!("{error}"));
+            if let Some(EffectError::UnknownSet(_)) = error.downcast_ref() {
+                problem =
+                    problem.help("a scenario has the sets \"enemies\", \"allies\" and \"all\"");
+            }
             let problem = problem.label(format!("at {} s", self.effects.now().as_secs_f64()));
             Diagnostics(vec![self.scenario.diagnostic(problem)])
         })
@@ -60,25 +70,39 @@ impl<'a> Playback<'a> {
 
     /// An actor's stats, unless it is despawned.
     pub fn stats(&self, actor: usize) -> Option<&Stats> {
-        self.actors.get(&actor).map(|actor| &**actor)
+        self.field.actors.get(&actor).map(|actor| &**actor)
     }
 
     pub(super) fn new(scenario: &'a Scenario, until: Option<Duration>) -> Self {
+        let mut effects = Self::engine(scenario);
+        scenario.script.seed.into_iter().for_each(|seed| effects.set_seed(seed));
         let actors = scenario.script.actors.iter().map(|actor| actor.stats.clone().into());
         Self {
             scenario,
             steps: &scenario.script.steps,
             until,
-            effects: Self::engine(scenario),
-            actors: actors.enumerate().collect(),
+            effects,
+            field: Field { actors: actors.enumerate().collect(), roles: &scenario.script.actors },
+            rolls: &[],
             events: Vec::new(),
             spent: 0,
             refusal: None,
+            drew_from_seed: false,
+            has_stopped: false,
         }
     }
 
     pub(super) fn next_step(&self) -> Option<&'a Step> {
         self.steps.first()
+    }
+
+    pub(super) fn has_seed(&self) -> bool {
+        self.scenario.script.seed.is_some()
+    }
+
+    /// The rolls of the latest `Rolls` that are not drawn yet.
+    pub(super) fn rolls_left(&self) -> &'a [f64] {
+        &self.rolls[self.rolls.len() - self.effects.forced_rolls_left()..]
     }
 
     pub(super) fn name(&self, actor: usize) -> &str {
@@ -92,8 +116,8 @@ impl<'a> Playback<'a> {
         effects
     }
 
-    fn try_step(&mut self, step: Option<&Step>) -> Result<bool, Box<dyn Error>> {
-        let now = self.effects.now();
+    fn try_step(&mut self, step: Option<&'a Step>) -> Result<bool, Box<dyn Error>> {
+        let (now, drawn) = (self.effects.now(), self.effects.dice.from_streams);
         match (step.map(|step| &step.action), self.until) {
             (Some(&Action::AdvanceTo(end)), Some(until)) if now == until && until < end => {
                 return Ok(false);
@@ -111,6 +135,7 @@ impl<'a> Playback<'a> {
             (None, Some(until)) if now < until => self.advance_toward(until)?,
             (None, _) => return Ok(false),
         }
+        self.drew_from_seed = self.effects.dice.from_streams > drawn;
         self.events.extend(self.effects.drain_events());
         // A step of decay takes time even where it makes no event.
         self.spent += self.events.len().max(1);
@@ -126,47 +151,62 @@ impl<'a> Playback<'a> {
 
     fn advance_toward(&mut self, end: Duration) -> Result<(), EffectError> {
         let stop = self.effects.next_due().unwrap_or(end).min(end);
-        self.effects.advance(&mut self.actors, stop - self.effects.now())
+        self.effects.advance(&mut self.field, stop - self.effects.now())
     }
 
-    fn act(&mut self, action: &Action) -> Result<(), Box<dyn Error>> {
-        let Self { effects, actors, .. } = self;
+    fn act(&mut self, action: &'a Action) -> Result<(), Box<dyn Error>> {
+        let Self { effects, field, .. } = self;
         match action {
             Action::Apply { effect, target, source, level, caller, .. } => {
                 let caller: Vec<_> = caller.iter().map(|(name, value)| (&**name, *value)).collect();
                 let application = Application::new(effect, *target).level(*level).caller(&caller);
                 let application = application.source(source.unwrap_or(*target));
-                self.refusal = effects.apply(actors, application)?.refusal();
+                self.refusal = effects.apply(field, application)?.refusal();
             }
             Action::Remove { effect, target, source } => {
-                effects.remove_where(actors, *target, |active| {
+                effects.remove_where(field, *target, |active| {
                     active.name == effect && (source.is_none() || active.source == *source)
                 })?;
             }
             Action::SetBase { target, stat, value } => {
-                effects.set_base(actors, *target, stat, value)?;
+                effects.set_base(field, *target, stat, value)?;
             }
+            Action::SetPool { target, pool, value } => {
+                effects.set_pool(field, *target, pool, *value)?;
+            }
+            Action::Rolls(rolls) => {
+                self.rolls = rolls;
+                effects.force_rolls(rolls.iter().copied());
+            }
+            Action::Interrupt(actor) => _ = effects.interrupt(field, *actor)?,
+            Action::Start { actor, kind } => effects.apply_kinds_effects(field, *actor, kind)?,
             Action::Despawn(actor) => {
-                actors.remove(actor);
-                effects.forget(actors, *actor);
+                field.actors.remove(actor);
+                effects.forget(field, *actor);
             }
             Action::SaveAndLoad => {
                 self.save_and_load().map_err(|error| format!("the save does not load: {error}"))?;
             }
-            Action::Expect(_) | Action::ExpectStacks { .. } | Action::AdvanceTo(_) => {}
+            Action::Expect(_)
+            | Action::ExpectStacks { .. }
+            | Action::ExpectTag { .. }
+            | Action::ExpectCooldown { .. }
+            | Action::ExpectCast { .. }
+            | Action::AdvanceTo(_) => {}
         }
         Ok(())
     }
 
-    /// Nothing but the text carries over to the new engine and actors.
+    /// Nothing but the text and the given rolls carries over to the new engine and actors.
     fn save_and_load(&mut self) -> Result<(), Box<dyn Error>> {
-        let text = ron::to_string(&self.effects.save(&self.actors))?;
+        let text = ron::to_string(&self.effects.save(&self.field))?;
         let save: EffectsSave<usize> = ron::from_str(&text)?;
         let mut effects = Self::engine(self.scenario);
         let new = |&id: &usize| (id, Actor::new(&self.scenario.rules));
-        let mut actors: BTreeMap<_, _> = save.ids().iter().map(new).collect();
-        effects.load(&mut actors, &save)?;
-        (self.effects, self.actors) = (effects, actors);
+        let mut field = Field { actors: save.ids().iter().map(new).collect(), ..self.field };
+        effects.load(&mut field, &save)?;
+        effects.force_rolls(self.rolls_left().iter().copied());
+        (self.effects, self.field) = (effects, field);
         Ok(())
     }
 }

@@ -11,10 +11,10 @@ use rules_syntax::internals::{Chosen, Fields, Name, Node, Problem, Quoted, Span,
 
 use super::script::{Action, Actor, Expectation, Literal, Script, Step};
 use super::{format as described, limits};
-use crate::Rules;
 use crate::load::{
     Definitions, Load, Reader, choose, has_rules, is_scenario, number, unknown, whole,
 };
+use crate::{CastPhase, Rules};
 
 pub(super) fn scenario<'n>(load: &mut Load<'n>, node: &'n Node<'n>) -> Option<(Rules, Script)> {
     if has_rules(node) && !is_scenario(node) {
@@ -43,6 +43,8 @@ pub(super) fn scenario<'n>(load: &mut Load<'n>, node: &'n Node<'n>) -> Option<(R
         defined: &load.defined,
         rules: rules.as_ref(),
         names: Vec::new(),
+        teams: Vec::new(),
+        starts: Vec::new(),
         actors: Vec::new(),
         numbers: HashMap::new(),
         despawned: HashMap::new(),
@@ -56,7 +58,8 @@ pub(super) fn scenario<'n>(load: &mut Load<'n>, node: &'n Node<'n>) -> Option<(R
         scope.define(reader, name, node);
     }
     let steps = reader.items(&fields, "steps", |reader, node| scope.step(reader, node));
-    let script = Script { actors: scope.actors, steps };
+    let seed = reader.field(&fields, "seed", |reader, node| whole(reader, node, 0..=u64::MAX));
+    let script = Script { actors: scope.actors, steps: [scope.starts, steps].concat(), seed };
     Some((rules?, script))
 }
 
@@ -65,6 +68,9 @@ struct Scope<'a, 'n> {
     defined: &'a Definitions<'n>,
     rules: Option<&'a Rules>,
     names: Vec<String>,
+    teams: Vec<Option<String>>,
+    /// The steps that apply the effects of actors' kinds.
+    starts: Vec<Step>,
     /// Complete only if there is no error.
     actors: Vec<Actor>,
     numbers: HashMap<String, usize>,
@@ -80,17 +86,41 @@ impl Scope<'_, '_> {
         let bases: Vec<_> =
             bases.filter_map(|(stat, node)| self.base(reader, Some(stat), Some(node))).collect();
         let tags = reader.items(&fields, "tags", |reader, node| self.tag(reader, node));
+        let kind = reader.field(&fields, "kind", Reader::name);
+        let kind = kind.and_then(|name| self.known(reader, NameKind::Kind, name));
+        let at = reader.field(&fields, "at", |reader, node| {
+            let [x, y] = reader.tuple(node, "(3, 4)")?.map(|node| number(reader, node));
+            x.zip(y)
+        });
+        let team = reader.field(&fields, "team", Reader::text);
+        if !self.teams.contains(&team) {
+            self.teams.push(team.clone());
+        }
+        let team = self.teams.iter().take_while(|&known| *known != team).count();
         self.numbers.insert(name.text.clone(), self.names.len());
         self.names.push(name.text.clone());
         let Some(rules) = self.rules else { return };
+        let kind = kind.and_then(|kind| rules.0.kinds.find(&kind).ok());
+        if let Some(kind) = kind {
+            let action = Action::Start { actor: self.actors.len(), kind: kind.clone() };
+            self.starts.push(Step { span: name.span, action });
+        }
         let mut stats = Stats::new(rules.stats());
         let made = stats.edit(|edit| {
             edit.fill_pools();
+            kind.iter().try_for_each(|kind| kind.write(edit))?;
             bases.iter().try_for_each(|(stat, value)| edit.set_base(stat, value))?;
             tags.iter().try_for_each(|tag| edit.add_tag(tag).map(drop))
         });
         match made {
-            Ok(()) => self.actors.push(Actor { name: name.text, stats }),
+            Ok(()) => {
+                self.actors.push(Actor {
+                    name: name.text,
+                    stats,
+                    team,
+                    at: at.unwrap_or_default(),
+                });
+            }
             Err(error) => reader.report(Problem::error(name.span, error.to_string())),
         }
     }
@@ -101,6 +131,12 @@ impl Scope<'_, '_> {
             Chosen::Value("Advance", seconds) => self.advance(reader, seconds),
             Chosen::Fields("Expect", fields) => self.expect(reader, &fields),
             Chosen::Fields("ExpectStacks", fields) => self.expect_stacks(reader, &fields),
+            Chosen::Fields("ExpectTag", fields) => self.expect_tag(reader, &fields),
+            Chosen::Fields("ExpectCooldown", fields) => self.expect_cooldown(reader, &fields, node.span),
+            Chosen::Fields("ExpectCast", fields) => self.expect_cast(reader, &fields),
+            Chosen::Value("Rolls", rolls) => reader.complete_list(rolls, roll).map(Action::Rolls),
+            Chosen::Fields("SetPool", fields) => self.set_pool(reader, &fields),
+            Chosen::Value("Interrupt", actor) => self.actor(reader, actor).map(Action::Interrupt),
             Chosen::Fields("SetBase", fields) => self.set_base(reader, &fields),
             Chosen::Fields("Remove", fields) => self.remove(reader, &fields),
             Chosen::Value("Despawn", actor) => self.despawn(reader, actor, node.span),
@@ -147,15 +183,19 @@ impl Scope<'_, '_> {
         Some(Action::ExpectStacks { effect: effect?, target: target?, source, value: value? })
     }
 
+    fn effect(&self, reader: &mut Reader<'_>, fields: &Fields<'_>) -> Option<String> {
+        let name = reader.field(fields, "effect", Reader::name)?;
+        self.known(reader, NameKind::Effect, name)
+    }
+
     /// The effect, target and source of a step.
     fn parties(
         &self,
         reader: &mut Reader<'_>,
         fields: &Fields<'_>,
     ) -> (Option<String>, Option<usize>, Option<usize>) {
-        let effect = reader.field(fields, "effect", Reader::name);
         (
-            effect.and_then(|name| self.known(reader, NameKind::Effect, name)),
+            self.effect(reader, fields),
             reader.field(fields, "target", |reader, node| self.actor(reader, node)),
             reader.field(fields, "source", |reader, node| self.actor(reader, node)),
         )
@@ -201,6 +241,54 @@ impl Scope<'_, '_> {
             within,
             for_tags,
         }))
+    }
+
+    fn expect_tag(&self, reader: &mut Reader<'_>, fields: &Fields<'_>) -> Option<Action> {
+        let target = reader.field(fields, "target", |reader, node| self.actor(reader, node));
+        let tag = reader.field(fields, "tag", |reader, node| self.tag(reader, node));
+        let value = reader.field(fields, "value", Reader::boolean);
+        Some(Action::ExpectTag { target: target?, tag: tag?, value: value? })
+    }
+
+    fn expect_cooldown(
+        &self,
+        reader: &mut Reader<'_>,
+        fields: &Fields<'_>,
+        step: Span,
+    ) -> Option<Action> {
+        let effect = self.effect(reader, fields);
+        let source = reader.field(fields, "source", |reader, node| self.actor(reader, node));
+        let left = reader.field(fields, "left", number);
+        let charges =
+            reader.field(fields, "charges", |reader, node| whole(reader, node, 0..=u32::MAX));
+        if fields.get("left").or(fields.get("charges")).is_none() {
+            let message = "`ExpectCooldown` checks nothing without `left` or `charges`";
+            reader.report(Problem::error(step, message).into_warning());
+        }
+        Some(Action::ExpectCooldown { effect: effect?, source: source?, left, charges })
+    }
+
+    fn expect_cast(&self, reader: &mut Reader<'_>, fields: &Fields<'_>) -> Option<Action> {
+        let source = reader.field(fields, "source", |reader, node| self.actor(reader, node));
+        let phase = choose!(reader, fields.get("phase")?, described::PHASE, Option {},
+            Chosen::Bare("Idle") => Some(None),
+            Chosen::Bare("Windup") => Some(Some(CastPhase::Windup)),
+            Chosen::Bare("Channel") => Some(Some(CastPhase::Channel)),
+            Chosen::Bare("Recovery") => Some(Some(CastPhase::Recovery)),
+        );
+        Some(Action::ExpectCast { source: source?, phase: phase? })
+    }
+
+    fn set_pool(&self, reader: &mut Reader<'_>, fields: &Fields<'_>) -> Option<Action> {
+        let target = reader.field(fields, "target", |reader, node| self.actor(reader, node));
+        let value = reader.field(fields, "value", number);
+        let name = reader.field(fields, "pool", Reader::name)?;
+        let (span, pool) = (name.span, self.known(reader, NameKind::Stat, name)?);
+        if self.rules?.stats().kind(&pool) != Ok(StatKind::Pool) {
+            let problem = Problem::error(span, format!("{} is not a pool", Quoted(&pool)));
+            return reader.refuse(problem.help("use `SetBase`"));
+        }
+        Some(Action::SetPool { target: target?, pool, value: value? })
     }
 
     fn set_base(&self, reader: &mut Reader<'_>, fields: &Fields<'_>) -> Option<Action> {
@@ -305,6 +393,12 @@ impl Scope<'_, '_> {
         reader.report(Problem::error(node.span, message).related(step, "despawned here"));
         None
     }
+}
+
+fn roll(reader: &mut Reader<'_>, node: &Node<'_>) -> Option<f64> {
+    Some(number(reader, node)?)
+        .filter(|roll| (0.0..1.0).contains(roll))
+        .or_else(|| reader.refuse(Problem::error(node.span, "a roll is at least 0, and under 1")))
 }
 
 fn literal(reader: &mut Reader<'_>, node: &Node<'_>) -> Option<Literal> {

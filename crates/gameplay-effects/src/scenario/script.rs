@@ -8,16 +8,23 @@ use core::time::Duration;
 use gameplay_stats::{StatValue, Stats};
 use rules_syntax::internals::{Quoted, Span};
 
+use crate::{CastPhase, KindDef};
+
 #[derive(Clone, Debug)]
 pub(super) struct Script {
     pub(super) actors: Vec<Actor>,
     pub(super) steps: Vec<Step>,
+    pub(super) seed: Option<u64>,
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Actor {
     pub(super) name: String,
+    /// With its bases and tags, and those of its kind.
     pub(super) stats: Stats,
+    /// Its team's position in the order in which teams first appear. No `team` counts as one.
+    pub(super) team: usize,
+    pub(super) at: (f64, f64),
 }
 
 #[derive(Clone, Debug)]
@@ -45,6 +52,34 @@ pub(super) enum Action {
         target: usize,
         source: Option<usize>,
         value: u32,
+    },
+    ExpectTag {
+        target: usize,
+        tag: String,
+        value: bool,
+    },
+    ExpectCooldown {
+        effect: String,
+        source: usize,
+        left: Option<f64>,
+        charges: Option<u32>,
+    },
+    /// No phase stands for `Idle`.
+    ExpectCast {
+        source: usize,
+        phase: Option<CastPhase>,
+    },
+    Rolls(Vec<f64>),
+    SetPool {
+        target: usize,
+        pool: String,
+        value: f64,
+    },
+    Interrupt(usize),
+    /// Applies the effects of an actor's kind. These come before the steps that are written.
+    Start {
+        actor: usize,
+        kind: KindDef,
     },
     SetBase {
         target: usize,

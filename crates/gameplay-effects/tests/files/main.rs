@@ -1,5 +1,6 @@
 //! Rules and scenario files.
 
+mod combat;
 mod diagnostics;
 mod editor;
 mod grammar;

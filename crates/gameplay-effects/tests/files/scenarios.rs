@@ -1,6 +1,7 @@
 //! Running scenarios.
 
 use std::fs;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use gameplay_effects::{RonFile, Scenario};
@@ -29,30 +30,42 @@ fn scenario(steps: &str) -> Scenario {
     RonFile::new("test.ron", &text).scenario().unwrap()
 }
 
+/// Runs every scenario file after `rewrite`, and checks that each of its expectations was met.
+fn run_every_file(rewrite: impl Fn(&str) -> String) {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/files");
+    let entries =
+        |folder: PathBuf| fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let folders = entries(root.join("combat")).chain([root.join("scenarios")]);
+    let paths: Vec<_> =
+        folders.flat_map(entries).filter(|path| !path.ends_with("pipeline.ron")).collect();
+    assert!(paths.len() >= 70);
+    let failures = paths.iter().filter_map(|path| {
+        let text = rewrite(&fs::read_to_string(path).unwrap());
+        let steps = &text[text.rfind("steps:").unwrap()..];
+        let written = steps.matches("Expect").count() + steps.matches("refused:").count();
+        let run = RonFile::from_reader(path, text.as_bytes()).scenario().and_then(|s| s.run());
+        run.map(|met| assert_eq!(met, written, "{}", path.display())).err()
+    });
+    let failures: Vec<_> = failures.collect();
+    assert!(failures.is_empty(), "{failures:?}");
+}
+
 #[test]
 fn every_scenario_file_passes() {
-    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/files/scenarios");
-    let paths: Vec<_> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
-    assert!(paths.len() >= 15);
-    for path in paths {
-        let written = fs::read_to_string(&path).unwrap().matches("Expect(").count();
-        assert_eq!(RonFile::open(&path).scenario().unwrap().run().unwrap(), written);
-    }
+    run_every_file(str::to_owned);
 }
 
 #[test]
 fn a_save_after_every_step_changes_no_outcome() {
-    for entry in
-        fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/files/scenarios")).unwrap()
-    {
-        let path = entry.unwrap().path();
-        let text = ["Apply(", "Advance(", "Expect(", "Remove("]
-            .iter()
-            .fold(fs::read_to_string(&path).unwrap(), |text, step| {
-                text.replace(step, &format!("SaveAndLoad, {step}"))
-            });
-        RonFile::new(path.display().to_string(), &text).scenario().unwrap().run().unwrap();
-    }
+    run_every_file(|text| {
+        let analysis = RonFile::new("test.ron", text).analyze();
+        let mut fields = analysis.tree(0).unwrap().parts.iter();
+        let steps = fields.find(|part| part.field.unwrap().name == "steps").unwrap();
+        steps.parts.iter().rev().fold(text.to_owned(), |mut text, step| {
+            text.insert_str(step.range.end, ", SaveAndLoad");
+            text
+        })
+    });
 }
 
 #[test]

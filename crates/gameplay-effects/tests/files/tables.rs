@@ -32,6 +32,7 @@ fn with_table<'a>(rules: &'a str, table: &'a (impl AsRef<[u8]> + ?Sized)) -> Ron
 fn a_column_is_a_curve() {
     for table in [
         "rank,life,mana\n1,100,0.5\n2,,7\n5,500,9\n",
+        "Rank\tLife\tWhy\tMana\n1\t100,0\tstart\t0,5\n2\t\t\t7\n5\t500\t\t9",
         "Growth, by rank\n\n;rank;life;mana\n;1;100;50 %\n;;;\n;2;;7\n;5;500,0;9",
     ] {
         let rules = with_table(GROWTH, table).rules().unwrap();
@@ -53,7 +54,7 @@ fn rows_read_the_same_however_a_spreadsheet_saves_them() {
                     1001;力;max(-2, -power);;;\n\
                     curse;力;−3\n";
     let utf16 = |text: String| text.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let tables: [Vec<u8>; 9] = [
+    let tables: [Vec<u8>; 10] = [
         clean.into(),
         european.into(),
         format!("\u{FEFF}{}", clean.replace('\n', "\r\n")).into(),
@@ -65,6 +66,7 @@ fn rows_read_the_same_however_a_spreadsheet_saves_them() {
             .replace("0.07", "7E-02")
             .replace("-3", "(3)")
             .into(),
+        "Stat,Price,NAME,Amount,Tags,Op\npower,1,ring,１２３４.5,gear\npower,2,刀,7%,gear,PercentAdd\n力,,1001,-2\n力,,curse,-3".into(),
         european.replace(';', " ; ").trim_end().into(),
         european.lines().map(|row| format!(";{row};;\n")).collect::<String>().into(),
     ];
@@ -101,7 +103,7 @@ fn an_error_names_the_cell_and_the_cause() {
     let said = |rules, table| with_table(rules, table).rules().unwrap_err().to_string() + "\n\n";
     assert_snapshot!(
         [
-            said(ITEMS, "name,stat,amount,price\nring,powr,5,1\nwand,power,,1\n,power,1,1\nring,power,#DIV/0!,1"),
+            said(ITEMS, "name,stat,amount,tag\nring,powr,5,a\nwand,power,,a\n,power,1,a\nring,power,#DIV/0!,a"),
             said(ITEMS, "name,stat,amount\nring,power,0,5"),
             said(ITEMS, "\n,,\n"),
             said(GROWTH, "rank,life,mana\n1,100 hp,1\n3,1,1\n2,1,1\nTotal,102,3"),
@@ -127,4 +129,50 @@ fn no_cut_of_a_table_panics() {
             assert_eq!(analysis.files().len(), 2);
         }
     }
+}
+
+#[test]
+fn a_row_can_be_a_kind_of_actor() {
+    let rules = r#"(
+        attributes: { "vigor": (base: 1) },
+        pools: { "health": (max: "10 * vigor") },
+        flags: { "flies": () },
+        enums: { "size": (values: ["small", "huge"]) },
+        effects: { "hide": (modifiers: [(attribute: "vigor", op: Mul, value: 2)]) },
+        tables: { "monsters": (file: "monsters.csv", rows: Kinds) },
+    )"#;
+    let table = "Monsters;2nd draft\nName;vigor;flies;size;tags;effects\nrat\ndragon;2,5;TRUE;huge;beast, boss;hide";
+    let loaded = with_table(rules, table).rules().unwrap();
+    assert!(loaded.kinds().eq(["rat", "dragon"]));
+    let (mut effects, mut actors) = (Effects::new(&loaded), vec![Actor::new(&loaded); 2]);
+    effects.init_actor(&mut actors, 0, "rat").unwrap();
+    effects.init_actor(&mut actors, 1, "dragon").unwrap();
+    let [rat, dragon] = &actors[..] else { panic!() };
+    assert_eq!((rat["health"], dragon["health"], dragon["flies"]), (10.0, 50.0, 1.0));
+    assert_eq!((dragon.variant("size"), dragon.has_tag("boss")), (Ok("huge"), Ok(true)));
+    let error = effects.init_actor(&mut actors, 0, "dragn").unwrap_err();
+    assert_eq!(error.to_string(), "unknown kind of actor `dragn`; did you mean `dragon`?");
+
+    let errors = with_table(rules, "name,vigor,flys\nrat,1,1\nbat,lots,1").rules().unwrap_err();
+    let places: Vec<_> = errors.iter().map(|error| (error.line(), error.column())).collect();
+    assert_eq!(places, [(Some(1), Some(12)), (Some(3), Some(5))], "{errors}");
+}
+
+#[test]
+fn a_column_that_nothing_reads_is_a_warning() {
+    let report = with_table(ITEMS, "name,stat,amount,price,notes\nring,power,1,5,old").check();
+    let [warning] = report.diagnostics() else { panic!() };
+    assert_eq!(
+        (warning.severity(), warning.message()),
+        (Severity::Warning, "nothing reads the column `price`")
+    );
+}
+
+#[test]
+fn any_column_can_be_the_key() {
+    let rules = GROWTH.replace(r#""growth.csv""#, r#""growth.csv", key: "rank""#);
+    let loaded = with_table(&rules, "life,mana,rank\n100,0.5,1\n500,9,5").rules().unwrap();
+    assert_eq!(value(&loaded, "life"), 309.0);
+    let errors = with_table(&rules, "life,mana\n100,0.5").rules().unwrap_err();
+    assert_eq!((errors.len(), errors[0].message()), (1, "the table has no column `rank`"));
 }

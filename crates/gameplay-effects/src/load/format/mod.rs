@@ -3,6 +3,8 @@
 //! The loader checks files against this description, and editors complete and explain from it. A
 //! test writes each field and variant, and fails unless the loader reads it and the manual has it.
 
+pub(crate) mod combat;
+
 use rules_syntax::Shape::{Amount, Any, Boolean, Definition, List, Map, Name, Number, Path, Text};
 use rules_syntax::{Choice, Field, Record, Shape, Variant};
 
@@ -65,6 +67,8 @@ record! {
         tags: NEW_TAGS,
         /// Buffs, hits, items and abilities, by name.
         effects: Map(&Definition("effect"), &Shape::Record(&EFFECT)),
+        /// Kinds of actor that a game or a scenario makes by name.
+        kinds: Map(&Definition("kind"), &Shape::Record(&KIND)),
         /// Constants and formulas that any amount can use by name.
         formulas: Map(&Definition("formula"), &Amount),
         /// Effects with blanks to fill in, by name.
@@ -154,6 +158,10 @@ record!(pub(crate) EFFECT, "an effect" {
     period: Amount,
     /// Whether it also ticks when first applied.
     tick_on_apply: Boolean,
+    /// Whether `period` is worked out again at each tick, for the wait until the next.
+    live_period: Boolean,
+    /// Whether time that runs out between two ticks makes a last one, for its share of the period.
+    partial_tick: Boolean,
     /// The seconds between the steps in which its modifiers decay. The default is 0.1.
     decay_step: Number,
     /// When it reads its `source.` names. The default is `Snapshot`.
@@ -168,6 +176,8 @@ record!(pub(crate) EFFECT, "an effect" {
     strategies: List(&Shape::Record(&STRATEGY)),
     /// Tags that describe it, which `immune_to`, `removes` and `for_tags` look for.
     tags: NEW_TAGS,
+    /// For an instant effect, whether it also has the tags of the effect that triggered it.
+    inherits_tags: Boolean,
     /// Tags that the target has while it lasts.
     grants: NEW_TAGS,
     /// It is refused unless the target has all of these tags.
@@ -178,18 +188,33 @@ record!(pub(crate) EFFECT, "an effect" {
     source_requires: TAGS,
     /// It is refused if the source has any of these tags.
     source_blocked_by: TAGS,
+    /// It is refused if this formula is 0.
+    when: Amount,
     /// While it lasts, effects that any of these tags describe are refused.
     immune_to: TAGS,
     /// On success, it first ends the target's effects that any of these tags describe.
     removes: TAGS,
+    /// Stacks that it takes off the target's effects, after its `changes`.
+    dispels: List(&Shape::Record(&combat::DISPEL)),
+    /// Moves or ends the target's running cooldowns, after its `dispels`.
+    cooldown_changes: List(&Shape::Record(&combat::COOLDOWN_CHANGE)),
+    /// Moves the ends of the target's timed effects and of its windup, after `cooldown_changes`.
+    time_changes: List(&Shape::Record(&combat::TIME_CHANGE)),
     /// While the target has any of these tags it does nothing, and its clocks run on.
     suspended_by: TAGS,
     /// What the source pays for it: all of them, or it is refused.
     costs: List(&Shape::Record(&COST)),
     /// The seconds until the same source can apply it again.
     cooldown: Amount,
+    /// How many uses the source can have recharging at once, each for `cooldown` in turn. The
+    /// default is 1.
+    charges: Amount,
     /// Cooldowns that it waits for and starts along with other effects.
     shared_cooldowns: List(&Shape::Record(&SHARED_COOLDOWN)),
+    /// Makes it an ability that takes time to use, and can be interrupted.
+    cast: Shape::Record(&combat::CAST),
+    /// Effects that it applies when something happens to it or to its target.
+    triggers: List(&Shape::Record(&combat::TRIGGER)),
     /// Effects to apply when it is applied at its stack limit.
     on_overflow: List(&EFFECT_NAME),
     /// Effects to apply when its time runs out, but not when it is removed.
@@ -237,6 +262,8 @@ choice!(pub(super) REFRESH, "policy" {
     "Keep",
     /// The new duration is added.
     "Extend",
+    /// The longer of the time left and the new duration.
+    "Longest",
     /// The new duration plus what was left, up to this share of the new duration.
     "Carry(0.3)" => Number,
 });
@@ -246,6 +273,9 @@ choice!(pub(super) EXPIRY, "policy" {
     "All",
     /// It loses one stack and starts its duration again.
     "OneStack",
+    /// Each application is an instance with its own timers. At the limit, the one with the least
+    /// time left ends.
+    "Each",
 });
 
 choice!(pub(super) OVERFLOW, "policy" {
@@ -381,6 +411,15 @@ record!(pub(super) SHARED_COOLDOWN, "a shared cooldown" {
     duration[!]: Amount,
 });
 
+record!(pub(super) KIND, "a kind of actor" {
+    /// Its own bases, by stat: numbers, `true`, `false` or an enum's value in quotes.
+    base: Map(&STAT, &Amount),
+    /// Tags that it has from the start.
+    tags: NEW_TAGS,
+    /// Effects that it applies to itself at the start, in order.
+    effects: List(&EFFECT_NAME),
+});
+
 record!(pub(super) TEMPLATE, "a template" {
     /// The arguments that each use must give.
     takes: List(&Definition("argument")),
@@ -395,13 +434,17 @@ record!(pub(super) TABLE, "a table" {
     file[!]: Path,
     /// What its rows are. The default is `Points`.
     rows: Shape::Choice(&ROWS),
+    /// The heading of the column of names, or of inputs. The default is `name`, or else the first.
+    key: Text,
     /// The headings of columns that are only for people, such as notes.
     skip: List(&Text),
 });
 
 choice!(pub(super) ROWS, "kind of row" {
-    /// Points of curves. The first column is the input, and each other is a curve: `table.column`.
+    /// Points of curves. The key column is the input, and each other is a curve: `table.column`.
     "Points",
-    /// Effects made from this template. The first column is the name, and the others are arguments.
+    /// Effects made from this template. The key column is the name, and the others are arguments.
     r#"Effects("item")"# => Name(&["template"]),
+    /// Kinds of actor. The key column is the name, and the others are `tags`, `effects` and bases.
+    "Kinds",
 });
