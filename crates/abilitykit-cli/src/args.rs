@@ -45,7 +45,7 @@ A file that another of the files includes is checked as a part of that one.")]
     #[command(after_help = "\
 Examples:
   abilitykit test poison.ron
-  abilitykit test scenarios/
+  abilitykit test --watch scenarios/
 
 In a folder, files of rules are passed over.")]
     Test(Test),
@@ -62,6 +62,10 @@ Examples:
   abilitykit sim duel.ron --actor hero --format csv --bom > hero.csv
   abilitykit sim duel.ron --attribute health --attribute move_speed --plot duel.svg")]
     Sim(Sim),
+    /// Lay files out in the standard way, with their comments
+    Fmt(crate::fmt::Fmt),
+    /// Serve an editor, as a language server on standard input and output
+    Lsp(crate::lsp::Lsp),
 }
 
 #[derive(Debug, Args)]
@@ -72,6 +76,9 @@ pub(crate) struct Check {
     /// Fail on a warning too
     #[arg(long)]
     pub(crate) deny_warnings: bool,
+    /// Run again whenever one of the files changes, or an include or a table
+    #[arg(long)]
+    pub(crate) watch: bool,
 }
 
 #[derive(Debug, Args)]
@@ -79,6 +86,9 @@ pub(crate) struct Test {
     /// Scenario files, folders of them, or `-`
     #[arg(required = true, value_name = "FILE")]
     pub(crate) paths: Vec<PathBuf>,
+    /// Run again whenever one of the files changes, or an include or a table
+    #[arg(long)]
+    pub(crate) watch: bool,
 }
 
 #[derive(Debug, Args)]

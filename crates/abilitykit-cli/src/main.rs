@@ -5,11 +5,15 @@
 mod args;
 mod check;
 mod explain;
+mod fmt;
 mod formats;
 mod input;
+mod lsp;
+mod mirror;
 mod sim;
 mod style;
 mod test;
+mod watch;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -62,12 +66,27 @@ fn main() -> ExitCode {
     }
     let mut out = style::stdout();
     let result = match &cli.command {
-        Command::Check(args) => check::run(args, &mut out),
-        Command::Test(args) => test::run(args, &mut out),
+        Command::Check(args) => {
+            watch::run(args.watch, &args.paths, &mut out, |out| check::run(args, out))
+        }
+        Command::Test(args) => {
+            watch::run(args.watch, &args.paths, &mut out, |out| test::run(args, out))
+        }
         Command::Explain(args) => explain::run(args, &mut out),
         Command::Sim(args) => sim::run(args, &mut out),
+        Command::Fmt(args) => fmt::run(args, &mut out),
+        Command::Lsp(_) => {
+            // The server writes from a thread of its own, which needs the lock on the output.
+            drop(out);
+            return finish(lsp::run());
+        }
     };
-    let (status, message) = match result.and(out.flush().map_err(Failure::from)) {
+    finish(result.and(out.flush().map_err(Failure::from)))
+}
+
+/// Says why a command failed, unless it has, and gives the exit status.
+fn finish(result: Result<(), Failure>) -> ExitCode {
+    let (status, message) = match result {
         Ok(()) => return ExitCode::SUCCESS,
         // The reader has all that it wanted, as with `| head`.
         Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => {

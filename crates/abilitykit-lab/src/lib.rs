@@ -5,11 +5,13 @@
 //!
 //! | Question | Ask |
 //! |---|---|
+//! | What is wrong in this file, and what can be typed here? | [`editor`] |
 //! | What happens, and when? | [`Timeline`] |
 //! | Why does a stat have this value? | [`Moment`] |
 
 #![forbid(unsafe_code)]
 
+pub mod editor;
 mod moment;
 mod plot;
 pub mod text;

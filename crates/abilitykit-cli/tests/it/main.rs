@@ -2,20 +2,37 @@
 
 mod check;
 mod explain;
+mod fmt;
+mod lsp;
 mod names;
 mod plot;
 mod sim;
 mod test;
+mod watch;
 
+use std::fmt::{Display, Formatter};
+use std::fs;
 use std::io::Write;
 use std::path::Path;
-use std::process::{Command, Stdio};
-use std::{fmt, fs};
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
 
 use tempfile::TempDir;
 
 /// The rule sets that ship with the command.
 const RULES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/rules");
+
+/// How long a test waits for a command that runs on, before it fails in place of hanging.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+/// A command that runs until this is dropped.
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.0.kill().and_then(|()| self.0.wait());
+    }
+}
 
 struct Run {
     status: i32,
@@ -32,8 +49,8 @@ impl Run {
     }
 }
 
-impl fmt::Display for Run {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl Display for Run {
+    fn fmt(&self, f: &mut Formatter<'_>) -> std::fmt::Result {
         let Self { status, out, err } = self;
         let text = format!("status {status}\n--- out\n{out}--- err\n{err}");
         // Windows joins paths with the other slash.
