@@ -77,7 +77,7 @@ pub mod internals {
     pub use crate::rules::{
         Compiler, Conditions, Inputs, Program, Slot, Stage, Template, sort_graph,
     };
-    pub use crate::save::{SavedStats, Version, ensure};
+    pub use crate::save::{SavedStats, ensure};
     pub use crate::stats::{Drive, Observer};
     pub use crate::{
         __clone_in_place as clone_in_place, __name_handle as name_handle, __setters as setters,

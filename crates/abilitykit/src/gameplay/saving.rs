@@ -35,7 +35,11 @@ pub(super) fn load_engine(
         actors.extend(save.ids().iter().map(|&id| (id, Actor::new(running.rules()))));
         engine.load(&mut actors, save)
     };
-    let report = load(&save)?;
+    let report = load(&save).map_err(|error| match save.culprit() {
+        Some((actor, Some(stat))) => format!("{error}: `{stat}`, in entity {actor}"),
+        Some((actor, None)) => format!("{error}, in entity {actor}"),
+        None => error.to_string(),
+    })?;
     if merging {
         // The game that is loaded last keeps its clock and its events.
         let _same_rules = load(&save_engine(running, world))?;

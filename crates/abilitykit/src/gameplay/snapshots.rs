@@ -1,6 +1,11 @@
 //! The effects engine and its actors in checkpoints, hashes and saves.
 
+use core::hash::Hasher;
+
+use ecs_core::__private::digest_resource;
 use ecs_core::{Entity, SnapshotError, SnapshotRegistry};
+#[cfg(feature = "serde")]
+use gameplay_effects::internals::SavedEvent;
 use gameplay_effects::{Actor, Effects};
 use gameplay_stats::Stats;
 
@@ -29,15 +34,17 @@ impl Gameplay<'_> {
     /// # Errors
     /// If one of these names or types is registered already.
     pub fn register(registry: &mut SnapshotRegistry) -> Result<(), SnapshotError> {
-        let _engine = registry.resource::<Effects<Entity>>("gameplay.effects")?.hashed();
+        let mut engine = registry.resource::<Effects<Entity>>("gameplay.effects")?.hashed();
+        digest_resource(&mut engine, Effects::digest);
         #[cfg(feature = "serde")]
-        _engine.saved_as(save_engine, load_engine);
-        let _actors = registry.component::<Actor>("gameplay.actor")?.hashed();
+        engine.saved_as(save_engine, load_engine);
+        let actors = registry.component::<Actor>("gameplay.actor")?.hashed();
+        let _actors = actors.fast_hashed_by(|actor, hasher| hasher.write_u64(actor.digest()));
         #[cfg(feature = "serde")]
         _actors.saved_with::<Effects<Entity>>();
         let _events = registry.event::<GameplayEvent>("gameplay.event")?.unhashed();
         #[cfg(feature = "serde")]
-        _events.saved();
+        _events.saved_as(|&event, _| SavedEvent(event), |saved, _| Ok::<_, &str>(saved.0));
         let _stats = registry.component::<Stats>("gameplay.stats")?.hashed();
         #[cfg(feature = "serde")]
         _stats.saved_as(|stats, _| stats.save(), load_stats);

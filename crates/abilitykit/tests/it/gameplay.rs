@@ -206,6 +206,45 @@ fn a_busy_frame_loses_no_event() {
     assert_eq!(game.frame(0).events.len(), 100_000);
 }
 
+/// A game whose one actor makes two events in every nanosecond.
+fn mine() -> (World, Scheduler) {
+    let rules = r#"(
+        attributes: { "gold": () },
+        effects: { "mine": (period: 0.000000001, changes: [(attribute: "gold", by: 1)]) },
+    )"#;
+    let (rules, mut world, mut scheduler) =
+        (Rules::from_ron(rules).unwrap(), World::new(), Scheduler::new());
+    Gameplay::install(&mut world, &mut scheduler, &rules).unwrap();
+    let miner = world.spawn((Actor::new(&rules),));
+    Gameplay::of(&mut world).unwrap().apply(Application::new("mine", miner)).unwrap();
+    scheduler.update(&mut world, Duration::ZERO).unwrap();
+    (world, scheduler)
+}
+
+#[test]
+fn a_long_frame_that_nothing_hears_takes_bounded_memory() {
+    let [short, long] = [50, 200].map(|micros| {
+        let (mut world, mut scheduler) = mine();
+        let frame = || scheduler.update(&mut world, Duration::from_micros(micros)).unwrap();
+        allocation_counter::measure(frame).bytes_max
+    });
+    assert!(long == short && long < 32 << 20, "{short} and {long} bytes");
+}
+
+#[test]
+fn a_frame_with_more_events_than_it_can_keep_for_a_reader_says_so() {
+    let (mut world, mut scheduler) = mine();
+    let mut reader =
+        abilitykit::ecs::Prepared::<EventReader<GameplayEvent>>::new(&mut world).unwrap();
+    let error = scheduler.update(&mut world, Duration::from_nanos((1 << 20) + 5)).unwrap_err();
+    assert!(
+        error.to_string().contains("more than 2097152 events, so the first 10 are lost"),
+        "{error}"
+    );
+    assert_eq!(reader.params(&mut world).unwrap().read().len(), 1 << 21);
+    assert_eq!(world.resource::<Effects<Entity>>().unwrap().event_limit(), usize::MAX);
+}
+
 #[test]
 fn an_entity_that_is_dead_or_has_no_actor_is_an_error() {
     let (mut game, [dead]) = Game::new();

@@ -125,6 +125,14 @@ impl<Id: ActorId> EffectsSave<Id> {
         self.members().try_for_each(|member| member.validate(count))
     }
 
+    /// The actor that keeps this from loading, if the fault lies with one, and the name of its stat
+    /// if it lies with one of those.
+    pub fn culprit(&self) -> Option<(Id, Option<&str>)> {
+        let (fault, count) = (Err(self.validate().err()?), self.ids.len() + self.departed.len());
+        let member = self.members().find(|member| member.validate(count) == fault)?;
+        Some((member.id, member.actor.and_then(|actor| actor.stats.culprit())))
+    }
+
     /// In the order by which effects name their sources.
     pub(super) fn members(&self) -> impl Iterator<Item = Member<'_, Id>> {
         let actors = self.ids.iter().zip(&self.actors);

@@ -71,32 +71,6 @@ impl fmt::Display for Dropped {
     }
 }
 
-/// The version of a save. It is written first, so that a newer save is refused as newer before
-/// its other fields can confuse the reader.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Version;
-
-#[cfg(feature = "serde")]
-impl serde::Serialize for Version {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_u32(StatsSave::VERSION)
-    }
-}
-
-#[cfg(feature = "serde")]
-impl<'de> serde::Deserialize<'de> for Version {
-    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        match u32::deserialize(deserializer)? {
-            StatsSave::VERSION => Ok(Self),
-            0 => Err(serde::de::Error::custom("no save has version 0")),
-            newer => Err(serde::de::Error::custom(format_args!(
-                "the save has version {newer}, which is newer than the {} that this release reads",
-                StatsSave::VERSION
-            ))),
-        }
-    }
-}
-
 /// Refuses a save for `fault` unless `holds`.
 #[doc(hidden)]
 pub fn ensure(holds: bool, fault: &'static str) -> Result<(), SaveError> {

@@ -50,8 +50,10 @@ fn an_edited_pool_counts_though_it_was_scaled_from_an_earlier_max() {
 
 #[test]
 fn an_error_names_the_entity_and_the_stat() {
-    let error = edited(false, "value: 150.0", "value: 750.0").unwrap_err().to_string();
-    assert!(error.contains("37v0") && error.contains("`health`"), "{error}");
+    for actors in [false, true] {
+        let error = edited(actors, "value: 150.0", "value: 750.0").unwrap_err().to_string();
+        assert!(error.ends_with("its max: `health`, in entity 37v0"), "{error}");
+    }
     let error = edited(false, "value: 150.0", "value: full").unwrap_err().to_string();
     assert!(error.contains("37v0") && error.contains("(line "), "{error}");
 }
