@@ -19,7 +19,12 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let bits = evaluate(&formula);
 
     // Neither parentheses nor a factor of 1 may change a result, whichever fast path they take.
-    for wrapped in [format!("({text})"), format!("1 * ({text})"), format!("if(1, {text}, 0)"), format!("pick(2, 0, {text}, 0)")] {
+    for wrapped in [
+        format!("({text})"),
+        format!("1 * ({text})"),
+        format!("if(1, {text}, 0)"),
+        format!("pick(2, 0, {text}, 0)"),
+    ] {
         if let Ok(wrapped) = Formula::parse(&wrapped) {
             assert_eq!(evaluate(&wrapped), bits, "{wrapped}");
         }

@@ -25,6 +25,7 @@
 //! | `std` | files on disk, and the timing of systems |
 //! | `serde` | `Serialize` and `Deserialize` for the data types |
 //! | `ron` | rules and scenarios from RON |
+//! | `csv` | the `tables` of rules from CSV files |
 //! | `save` | the module `save`: save files, in RON and in a compact binary format |
 //! | `rayon` | `Query::par_for_each` |
 //! | `derive` | `#[derive(Bundle)]`, `#[derive(QueryData)]` and `#[derive(Param)]` |

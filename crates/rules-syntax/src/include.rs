@@ -103,10 +103,15 @@ impl<'n> Walk<'n> {
     /// Reads the file at `path` as plain text, and gives its number among the sources.
     pub fn text<C>(&mut self, reader: &mut Reader<C>, path: &Name) -> Option<u32> {
         let located = self.files.locate(path.span.file, &path.text);
-        self.seen
-            .get(&located.identity)
-            .copied()
-            .unwrap_or_else(|| self.fetch(reader, located, path))
+        match self.seen.get(&located.identity) {
+            None => self.fetch(reader, located, path),
+            // Each use reads it again, and so counts toward the limit.
+            Some(&file) => {
+                self.bytes += reader.sources.file(file?).text.len();
+                file.filter(|_| self.bytes <= limits::TOTAL_BYTES)
+                    .or_else(|| reader.gap(too_much(path)))
+            }
+        }
     }
 
     /// Goes back to the file that included the one last entered.
@@ -125,8 +130,7 @@ impl<'n> Walk<'n> {
         } else if reader.sources.names().len() >= limits::FILES {
             reader.gap(refusal(format!("the rules have more than {} files", limits::FILES)))
         } else if self.bytes > limits::TOTAL_BYTES {
-            let most = limits::TOTAL_BYTES >> 20;
-            reader.gap(refusal(format!("the files add up to more than {most} MiB")))
+            reader.gap(too_much(path))
         } else {
             match self.files.read() {
                 Ok(bytes) => self.decode(reader, located.name, &bytes, Some(path.span)),
@@ -188,6 +192,11 @@ impl fmt::Debug for Walk<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Walk").field("open", &self.open).finish_non_exhaustive()
     }
+}
+
+fn too_much(path: &Name) -> Problem {
+    let most = limits::TOTAL_BYTES >> 20;
+    Problem::error(path.span, format!("the files add up to more than {most} MiB"))
 }
 
 /// Records a file that has no text to show.

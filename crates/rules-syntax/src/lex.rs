@@ -384,11 +384,12 @@ impl<'a> Lexer<'a> {
 /// not end a value, and so must open another text.
 fn unfinished(rest: &str, opening: char) -> Option<&str> {
     let mut is_escaped = false;
-    let closing = rest.find(|c| {
+    let quoted = if opening == '"' { rest } else { "" };
+    let closing = quoted.find(|c| {
         let escapes = c == '\\' && !is_escaped;
         !mem::replace(&mut is_escaped, escapes) && c == '"'
     });
-    let is_closed = closing.filter(|_| opening == '"').is_some_and(|at| {
+    let is_closed = closing.is_some_and(|at| {
         let after = rest[at + 1..].chars().next();
         after.is_none_or(|c| c.is_whitespace() || matches!(c, ',' | ':' | ')' | ']' | '}'))
     });

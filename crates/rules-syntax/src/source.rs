@@ -12,6 +12,9 @@ use core::ops::Range;
 use crate::decode::composed;
 use crate::escapes::unescape;
 
+/// The bytes of the longest text within which places are told apart.
+const LONG_TEXT: usize = 16 << 10;
+
 /// A stretch of one file's clean text. The limit on file size keeps offsets within `u32`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Span {
@@ -103,6 +106,10 @@ impl Sources {
     /// that value. It is all of `span` where that cannot be told.
     pub fn inside(&self, span: Span, part: Range<usize>) -> Span {
         let written = self.text(span);
+        // This takes time in the length of the text, and is asked for each of its words.
+        if written.len() > LONG_TEXT {
+            return span;
+        }
         let is_raw = written.starts_with("r#") || written.starts_with("r\"");
         let is_quoted = is_raw || written.starts_with('"');
         let mut at = if is_quoted { written.find('"').map_or(0, |quote| quote + 1) } else { 0 };

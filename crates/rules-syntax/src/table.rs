@@ -21,6 +21,8 @@ use crate::syntax::{Entry, Node, Value};
 const SEPARATORS: [u8; 4] = *b",;\t|";
 /// The cells of one table, with the empty ones under its header.
 const MAX_CELLS: usize = 2_000_000;
+/// The cells of one row that are not empty.
+const MAX_COLUMNS: usize = 1_000;
 
 /// The header of a CSV file, and the rows under it.
 #[derive(Debug)]
@@ -92,15 +94,23 @@ impl Table {
         find_header: impl Fn(&[Row]) -> Option<usize>,
     ) -> Option<Self> {
         let text = reader.sources.file(file).text.clone();
-        let too_large =
-            || Problem::error(Place::File(file), format!("a table has at most {MAX_CELLS} cells"));
+        let too_large = || {
+            Problem::error(
+                Place::File(file),
+                format!("a table has at most {MAX_COLUMNS} columns and {MAX_CELLS} cells"),
+            )
+        };
+        let mut is_too_large = false;
         let mut best: Option<(Vec<Row>, usize, u8)> = None;
         for separator in
             SEPARATORS.into_iter().filter(|&mark| mark == b',' || text.contains(char::from(mark)))
         {
-            let Some(rows) = split(&text, file, separator) else { return reader.gap(too_large()) };
+            let Some(rows) = split(&text, file, separator) else {
+                is_too_large = true;
+                continue;
+            };
             if let Some(header) = find_header(&rows) {
-                best = Some((rows, header, separator));
+                (best, is_too_large) = (Some((rows, header, separator)), false);
                 break;
             }
             // Failing that, the fullest row gives the clearest errors.
@@ -110,6 +120,9 @@ impl Table {
             if let Some(header) = fullest.filter(|&index| width(&rows, index) > least) {
                 best = Some((rows, header, separator));
             }
+        }
+        if is_too_large {
+            return reader.gap(too_large());
         }
         let Some((mut rows, header, separator)) = best else {
             return reader.gap(Problem::error(Place::File(file), "the table is empty"));
@@ -279,6 +292,9 @@ fn split(text: &str, file: u32, separator: u8) -> Option<Vec<Row>> {
             return None;
         } else if record_end {
             let row = Row { span: cells[0].span.to(span), cells: core::mem::take(&mut cells) };
+            if row.filled().count() > MAX_COLUMNS {
+                return None;
+            }
             rows.extend(Some(row).filter(|row| row.filled().next().is_some()));
         }
     }

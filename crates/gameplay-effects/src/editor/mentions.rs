@@ -116,6 +116,9 @@ impl Finder<'_> {
     }
 
     fn text(&mut self, text: &str, span: Span, shape: Shape) {
+        if text.len() > Formula::MAX_LEN {
+            return;
+        }
         let sources = self.sources;
         let blanks: Vec<_> = blanks(text).filter(|_| self.template.is_some()).collect();
         for (_, name) in &blanks {

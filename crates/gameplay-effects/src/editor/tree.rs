@@ -117,7 +117,9 @@ impl Part {
                 Form::Brackets(between, holds, word_end)
             }
             Value::Text(text) => {
-                let words = Formula::words(text).filter(|_| matches!(shape, Shape::Amount));
+                let words = Formula::words(text).take_while(|_| {
+                    matches!(shape, Shape::Amount) && text.len() <= Formula::MAX_LEN
+                });
                 let words = words.map(|word| (inside(word.clone()), text[word].into()));
                 Form::Quoted(inside(0..text.len()), words.collect())
             }

@@ -1,6 +1,7 @@
 //! Rules and scenario files.
 
 mod combat;
+mod damage;
 mod diagnostics;
 mod editor;
 mod grammar;
@@ -11,7 +12,6 @@ mod saving;
 mod scenarios;
 mod shorthand;
 mod syntax;
-#[cfg(feature = "csv")]
 mod tables;
 
 use gameplay_effects::{Actor, Application, Diagnostic, Effects, RonFile, Rules};

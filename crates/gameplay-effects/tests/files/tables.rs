@@ -176,3 +176,9 @@ fn any_column_can_be_the_key() {
     let errors = with_table(&rules, "life,mana\n100,0.5").rules().unwrap_err();
     assert_eq!((errors.len(), errors[0].message()), (1, "the table has no column `rank`"));
 }
+
+#[test]
+fn a_table_that_is_too_wide_is_refused() {
+    let errors = with_table(GROWTH, &"1,".repeat(1001)).rules().unwrap_err();
+    assert!(errors[0].message().contains("at most 1000 columns"), "{errors}");
+}
