@@ -7,6 +7,7 @@ use std::time::Duration;
 use abilitykit::stats::Stats;
 use benches::compare::{Heap, heap, print_row, retained, start_table, times};
 use benches::effects::Battle;
+use benches::growth::{Crowd, JOBS};
 use benches::stats::{chain, hero};
 use benches::world::{Burning, fighter, fighters, movement};
 
@@ -21,6 +22,7 @@ fn main() {
         entities();
         stats();
         effects();
+        growth();
     }
 }
 
@@ -84,4 +86,16 @@ fn effects() {
         "Replace one actor among 100 and 100,000 (ns)",
         replace.map(|time| time / REPEATS as f64),
     );
+}
+
+/// Each row is the time of one step, which should not depend on the size.
+fn growth() {
+    for (name, sizes @ [few, many], prepare, job) in JOBS {
+        let mut crowds = sizes.map(Crowd::new);
+        crowds.iter_mut().for_each(prepare);
+        let steps = crowds.each_mut().map(job);
+        let times = times(&mut crowds, |crowd| _ = job(crowd));
+        let name = format!("{name}: {few} and {many} (ns a step)");
+        print_row(&name, [0, 1].map(|size| times[size] / steps[size] as f64));
+    }
 }

@@ -4,5 +4,7 @@
 
 pub mod compare;
 pub mod effects;
+pub mod growth;
+pub mod hits;
 pub mod stats;
 pub mod world;

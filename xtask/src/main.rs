@@ -31,6 +31,7 @@ Usage: cargo xtask TASK
   bevy [api]                     Check the Bevy plugin, or rewrite its public-api.txt
   bench [ARG...]                 Run the criterion benchmarks; arguments go to `cargo bench`
   bench --peers [WORKLOAD...]    Measure against other libraries; see `bench --peers --help`
+  bench --instructions           Count the instructions of a hit; needs valgrind
   bench --bevy [--gauge]         Measure the Bevy plugin against the bare engine, and bevy_gauge
   chart                          Draw docs/performance.svg from the last `bench --peers`
   determinism                    Compare one battle natively and as WebAssembly under Node
@@ -55,6 +56,7 @@ fn run(args: &[&str]) -> Result<()> {
         ["released", args @ ..] => released::run(args),
         ["bevy", args @ ..] => bevy::run(args),
         ["bench", "--bevy", args @ ..] => bench::plugin(args),
+        ["bench", "--instructions"] => bench::instructions(),
         ["bench", "--peers", args @ ..] => bench::peers(args),
         ["bench", args @ ..] => bench::criterion(args),
         ["chart"] => chart::run(),

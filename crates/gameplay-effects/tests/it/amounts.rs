@@ -55,7 +55,7 @@ fn a_modifier_decays_in_steps_and_a_refresh_starts_it_again() {
     let log = ["3.5 #0 haste speed=175", "4.5 #0 haste speed=150", "5.5 #0 haste speed=125"];
     assert_eq!(
         game.log(),
-        [&log[..], &["6.5 #0 haste Expired", "6.5 #0 haste speed=100"]].concat()
+        [&log[..], &["6.5 #0 haste speed=100", "6.5 #0 haste Expired"]].concat()
     );
 }
 

@@ -85,8 +85,8 @@ fn a_save_loads_into_a_populated_game_under_new_ids() {
 
 #[test]
 fn a_newer_save_is_refused_as_newer() {
-    let newer = from_text(&TEXT.replacen("version: 1,", "version: 2, novelty: 1,", 1));
-    assert!(newer.unwrap_err().contains("version 2"));
+    let newer = from_text(&TEXT.replacen("version: 1,", "version: 3, novelty: 1,", 1));
+    assert!(newer.unwrap_err().contains("version 3"));
 }
 
 #[test]

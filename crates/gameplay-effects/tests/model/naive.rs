@@ -221,7 +221,12 @@ impl<'a> Model<'a> {
     fn shift(&mut self, actor: usize, stat: usize, by: f64) {
         let actor = &mut self.actors[actor];
         if let Some((max, ratio)) = &mut actor.pools[stat] {
-            actor.values[stat] = (actor.values[stat] + by).clamp(0.0, *max);
+            let (wanted, slack) = (actor.values[stat] + by, (1e-9 * *max).min(1e-4));
+            actor.values[stat] = match wanted {
+                _ if by < 0.0 && wanted <= slack => 0.0,
+                _ if by > 0.0 && wanted >= *max - slack => *max,
+                _ => wanted,
+            };
             if *max > 0.0 {
                 *ratio = actor.values[stat] / *max;
             }
@@ -231,9 +236,9 @@ impl<'a> Model<'a> {
     }
 
     fn make_changes(&mut self, effect: &Effect, target: usize, origin: &Origin, times: u16) {
-        for (stat, by) in &effect.changes {
+        for (stat, by) in (0..times).flat_map(|_| &effect.changes) {
             if let Some(by) = self.names(target, origin, effect.live).finite(by) {
-                self.shift(target, *stat, by * f64::from(times));
+                self.shift(target, *stat, by);
                 self.recompute();
             }
         }
