@@ -36,7 +36,7 @@ pub(super) struct Admission<'a, H: Host + ?Sized> {
 }
 
 /// What an accepted application does to its target.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Plan {
     /// The instance that it joins, or under `Each` the one that makes way for it.
     pub(super) kin: Option<InstanceSlot>,

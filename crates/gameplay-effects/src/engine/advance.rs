@@ -210,7 +210,7 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
         if ticks {
             self.announce(&mut frame, effect);
             self.emit(frame.target.slot, self.cause, EventKind::Ticked { instance: id, stacks });
-            self.change(&frame, effect, clocks.progress(now, Nanos(1)), stacks);
+            self.make_changes(&frame, effect, clocks.progress(now, Nanos(1)), stacks);
         }
         if !ticks || !effect.fires(On::Tick) {
             self.scratch.chain.discard(&frame);
@@ -257,7 +257,9 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
             return Ok(());
         };
         if self.state.records[caster].cast().is_some_and(|cast| cast.phase == CastPhase::Windup) {
-            self.release(caster, |frame| frame).inspect_err(|_| self.abandon())?;
+            self.release(caster, |frame| frame)
+                .inspect_err(|_| self.abandon())
+                .map_err(|error| *error)?;
         } else {
             self.cause = Cause::new(self.rules.effect(effect), self.state.key(caster));
             self.finish_cast(caster, CastEnd::Finished);

@@ -4,12 +4,13 @@ use gameplay_stats::internals::{Drive, Observer};
 
 use super::Effects;
 use super::admit::{Admission, Plan, capture};
-use super::chain::{Frame, FrameIndex, Task};
+use super::chain::{Frame, FrameIndex, Step, Task};
 use super::read::Occasion;
 use super::run::{Cause, Run};
 use crate::keys::{InstanceSlot, RecordSlot};
 use crate::limits::MAX_INSTANCES;
-use crate::rules::{Effect, On};
+use crate::rules::{Effect, On, Span};
+use crate::time::Nanos;
 use crate::{
     ActorId, Application, CallerId, EffectError, EndReason, EventKind, Expiry, Host, Outcome,
     Refusal, TraceKind,
@@ -42,24 +43,32 @@ impl<Id: ActorId> Effects<Id> {
         let mut frame = Frame { level: application.level, source_seen: true, ..frame };
         let filled = application.fill(run.rules, effect, chain.args_mut(&frame));
         filled.inspect_err(|_| chain.discard(&frame))?;
-        run.apply_first(&mut frame)
+        run.apply_first(&mut frame, effect)
     }
 }
 
 impl<'a, H: Host + ?Sized> Run<'a, H> {
     /// Makes an application that begins a chain, and runs that.
     #[inline(always)]
-    pub(super) fn apply_first(&mut self, frame: &mut Frame) -> Result<Outcome, EffectError> {
-        let outcome = self.apply(frame).inspect_err(|_| self.abandon())?;
+    pub(super) fn apply_first(
+        &mut self,
+        frame: &mut Frame,
+        effect: &'a Effect,
+    ) -> Result<Outcome, EffectError> {
+        if let Err(error) = self.apply(frame, effect) {
+            self.abandon();
+            return Err(*error);
+        }
+        let outcome = self.outcome;
         self.finish()?;
         Ok(outcome)
     }
 
-    /// Takes over the latest frame: it is kept for its tasks, or else discarded.
+    /// Says whether an application is accepted. It takes over the latest frame, which is kept for
+    /// its tasks, or else discarded.
     #[inline(always)]
-    pub(super) fn apply(&mut self, frame: &mut Frame) -> Result<Outcome, EffectError> {
-        let (effect, level) = (self.rules.effect(frame.effect), frame.level);
-        self.trace(frame, 0, || TraceKind::Application { level });
+    pub(super) fn apply(&mut self, frame: &mut Frame, effect: &'a Effect) -> Step<bool> {
+        self.trace(frame, 0, || TraceKind::Application { level: frame.level });
         match &effect.cast {
             Some(cast) => Ok(self.begin_cast(frame, effect, cast)),
             None => self.make(frame, effect, false),
@@ -73,83 +82,134 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
         frame: &mut Frame,
         effect: &'a Effect,
         releasing: bool,
-    ) -> Result<Outcome, EffectError> {
-        let (target, traits) = (frame.target.slot, &effect.traits);
+    ) -> Step<bool> {
+        let traits = &effect.traits;
         self.cause = Cause::new(effect, frame.source);
-        let plan = match self.admit(frame, effect, releasing) {
-            Ok(plan) => plan,
-            Err(refusal) => return Ok(self.refuse(frame, refusal)),
-        };
-        if traits.lasts && self.state.records[target].instances.len() >= MAX_INSTANCES {
-            self.check_room(target, effect, plan)?;
+        if !self.admit(frame, effect, releasing) {
+            return Ok(false);
+        } else if traits.lasts
+            && self.state.records[frame.target.slot].instances.len() >= MAX_INSTANCES
+        {
+            self.check_room(frame, effect)?;
         }
         self.announce(frame, effect);
         // Listeners must be on before the application does anything, so they are found now.
-        let kept = traits.sets_off.then(|| self.add_tasks(frame, effect, plan));
+        let kept = traits.sets_off.then(|| self.add_tasks(frame, effect));
         if traits.demands {
             self.pay(effect, frame.source.slot, releasing);
         }
+        let mut slot = None;
+        if traits.lasts | traits.ends_others | releasing {
+            slot = self.change_instances(frame, effect, kept, releasing);
+        } else {
+            self.emit(frame.target.slot, self.cause, EventKind::Applied { instance: None });
+        }
+        if traits.changes_at_once {
+            self.make_changes(frame, effect, 0.0, 1);
+        }
+        if traits.sweeps {
+            self.sweep(frame, effect, slot);
+        }
+        match kept {
+            Some(index) if traits.ends_others => self.add_removal_triggers(index),
+            Some(_) => {}
+            None => self.scratch.chain.discard(frame),
+        }
+        self.check_casts_next(frame.depth);
+        Ok(true)
+    }
+
+    /// Moves the cast on, ends what the effect removes, and starts or joins an instance, all as one
+    /// change. Gives that instance, unless there is none or it was consumed.
+    #[inline(never)]
+    fn change_instances(
+        &mut self,
+        frame: &Frame,
+        effect: &'a Effect,
+        kept: Option<FrameIndex>,
+        releasing: bool,
+    ) -> Option<InstanceSlot> {
         if releasing {
             self.move_cast_on(frame, effect);
         }
         if !effect.removes.is_empty() {
             self.cleanse(frame, effect);
         }
-        let (outcome, slot) = match traits.lasts {
-            true => self.start_or_join(frame, effect, plan, kept),
+        let slot = match effect.traits.lasts {
+            true => self.start_or_join(frame, effect, kept),
             false => {
-                self.emit(target, self.cause, EventKind::Applied { instance: None });
-                (Outcome::Instant, None)
+                self.emit(frame.target.slot, self.cause, EventKind::Applied { instance: None });
+                None
             }
         };
-        if traits.lasts | releasing || !effect.removes.is_empty() {
-            if let Some(slot) = slot.filter(|_| releasing) {
-                self.hold_channel(frame, slot);
-            }
-            self.settle(target);
+        if let Some(slot) = slot.filter(|_| releasing) {
+            self.hold_channel(frame, slot);
         }
-        if !effect.period.is_some() {
-            self.change(frame, effect, 0.0, 1);
-        } else if let (Outcome::Started(_), Some(slot), true) =
-            (outcome, slot, effect.tick_on_apply)
+        self.settle(frame.target.slot);
+        if let (true, Outcome::Started(_), Some(slot)) = (effect.tick_on_apply, &self.outcome, slot)
         {
             self.tick_at_start(frame, effect, slot, kept);
         }
-        if traits.sweeps {
-            self.sweep(frame, effect, slot);
-        }
-        match kept {
-            Some(index) => self.add_removal_triggers(index),
-            None => self.scratch.chain.discard(frame),
-        }
-        self.check_casts_next(frame.depth);
-        Ok(outcome)
+        slot
     }
 
-    /// Decides on a frame, and reads the source's values into it.
+    /// Says whether a frame is accepted, and reads the source's values into it. A refused one is
+    /// reported and discarded.
     #[inline(always)]
-    pub(super) fn admit(
-        &mut self,
-        frame: &Frame,
-        effect: &Effect,
-        releasing: bool,
-    ) -> Result<Plan, Refusal> {
-        let times = effect.duration.fixed().zip(effect.period.fixed());
-        let Some((duration, period)) = times.filter(|_| !effect.traits.needs_admission) else {
-            return self.decide(frame, effect, releasing);
-        };
-        if effect.traits.captures
-            && !frame.captured
-            && let Some(source) = self.state.actor(self.host, frame.source)
-        {
-            let chain = &mut self.scratch.chain;
-            let args = &mut chain.values[frame.values as usize..][..effect.captured_args()];
-            capture(effect, &source, frame.tags.get(self.rules, &chain.tags), args, |_, _| true);
+    pub(super) fn admit(&mut self, frame: &Frame, effect: &Effect, releasing: bool) -> bool {
+        if effect.traits.needs_admission {
+            return self.admit_by_checks(frame, effect, releasing);
+        } else if effect.traits.captures && !frame.captured {
+            self.capture_source(frame, effect);
         }
-        Ok(Plan { kin: None, overflows: false, duration, period })
+        true
     }
 
     #[inline(never)]
+    fn capture_source(&mut self, frame: &Frame, effect: &Effect) {
+        let Some(source) = self.state.actor(self.host, frame.source) else { return };
+        let chain = &mut self.scratch.chain;
+        let args = &mut chain.values[frame.values as usize..][..effect.captured_args()];
+        match source.reads_for_tags() {
+            true => {
+                capture(effect, &source, frame.tags.get(self.rules, &chain.tags), args, |_, _| true)
+            }
+            false => capture(effect, &source, &[], args, |_, _| true),
+        }
+    }
+
+    #[inline(never)]
+    fn admit_by_checks(&mut self, frame: &Frame, effect: &Effect, releasing: bool) -> bool {
+        match self.decide(frame, effect, releasing) {
+            Ok(plan) => self.scratch.plan = plan,
+            Err(refusal) => {
+                self.emit(frame.target.slot, self.cause, EventKind::Refused(refusal));
+                self.tracer.note(|| TraceKind::Refused(refusal));
+                self.scratch.chain.discard(frame);
+                self.outcome = Outcome::Refused(refusal);
+                return false;
+            }
+        }
+        true
+    }
+
+    /// What the latest admission has planned for this effect.
+    #[inline(always)]
+    fn plan(&self, effect: &Effect) -> Plan {
+        match effect.traits.needs_admission {
+            true => self.scratch.plan,
+            false => {
+                let fixed = |span: &Span| span.fixed().unwrap_or(Nanos::NEVER);
+                Plan {
+                    duration: fixed(&effect.duration),
+                    period: fixed(&effect.period),
+                    ..Plan::default()
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
     fn decide(&mut self, frame: &Frame, effect: &Effect, releasing: bool) -> Result<Plan, Refusal> {
         let (rules, state, host) = (self.rules, &*self.state, &*self.host);
         // Only a host that answers differently within one call can have lost the target.
@@ -174,28 +234,15 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
         admission.decide(args, &mut scratch.price, &mut scratch.copies, self.tracer)
     }
 
-    #[inline(never)]
-    pub(super) fn refuse(&mut self, frame: &Frame, refusal: Refusal) -> Outcome {
-        self.emit(frame.target.slot, self.cause, EventKind::Refused(refusal));
-        self.tracer.note(|| TraceKind::Refused(refusal));
-        self.scratch.chain.discard(frame);
-        Outcome::Refused(refusal)
-    }
-
     #[cold]
-    fn check_room(
-        &self,
-        target: RecordSlot,
-        effect: &Effect,
-        plan: Plan,
-    ) -> Result<(), EffectError> {
-        let instances = self.state.records[target].instances.iter();
+    fn check_room(&self, frame: &Frame, effect: &Effect) -> Step {
+        let instances = self.state.records[frame.target.slot].instances.iter();
         let mut others =
             instances.map(|&slot| self.rules.effect(self.state.instances[slot].effect));
-        if plan.kin.is_some() || others.any(|other| other.has_any(&effect.removes)) {
+        if self.plan(effect).kin.is_some() || others.any(|other| other.has_any(&effect.removes)) {
             return Ok(());
         }
-        Err(EffectError::TooManyInstances(self.rules.name(effect.index).into()))
+        Err(EffectError::TooManyInstances(self.rules.name(effect.index).into()).into())
     }
 
     /// Numbers an accepted application or a tick, and reports its cause and its caller values.
@@ -223,15 +270,18 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
 
     /// Keeps a frame, and adds the tasks for its listeners and its own triggers, last first.
     #[inline(always)]
-    fn add_tasks(&mut self, frame: &Frame, effect: &Effect, plan: Plan) -> FrameIndex {
+    fn add_tasks(&mut self, frame: &Frame, effect: &Effect) -> FrameIndex {
         let index = self.scratch.chain.keep(frame);
-        if plan.overflows && !effect.on_overflow.is_empty() {
-            self.scratch.chain.tasks.push(Task::Enqueue { frame: index, overflow: true });
+        if effect.traits.lasts {
+            let Plan { kin, overflows, .. } = self.plan(effect);
+            if overflows && !effect.on_overflow.is_empty() {
+                self.scratch.chain.tasks.push(Task::Enqueue { frame: index, overflow: true });
+            }
+            if effect.tick_on_apply && (kin.is_none() || effect.stacks_apart()) {
+                self.add_triggers_rarely(index, On::Tick, None);
+            }
         }
-        if effect.tick_on_apply && (plan.kin.is_none() || effect.stacks_apart()) {
-            self.add_triggers(index, On::Tick, None);
-        }
-        self.add_triggers(index, On::Apply, None);
+        self.add_triggers(index, effect, On::Apply, None);
         if effect.traits.heard[1] {
             self.add_listeners(index, On::Received, frame.target);
         }
@@ -277,30 +327,36 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
         }
     }
 
-    /// Also gives the instance, unless it was consumed.
     #[inline(always)]
     fn start_or_join(
         &mut self,
         frame: &Frame,
         effect: &'a Effect,
-        plan: Plan,
         kept: Option<FrameIndex>,
-    ) -> (Outcome, Option<InstanceSlot>) {
-        let kept = kept.map(|index| index.0 as usize);
+    ) -> Option<InstanceSlot> {
+        let plan = self.plan(effect);
         let note = |this: &mut Self, slot| {
-            kept.into_iter().for_each(|index| this.scratch.chain.frames[index].instance = slot);
+            if let Some(FrameIndex(index)) = kept {
+                this.scratch.chain.frames[index as usize].instance = slot;
+            }
         };
-        if let Some((kin, stacking)) = plan.kin.zip(effect.stacking) {
+        if let (Some(kin), Some(stacking)) = (plan.kin, &effect.stacking) {
             if stacking.expiry != Expiry::Each {
                 note(self, kin);
-                let outcome = self.join(kin, stacking, frame, effect, plan);
-                return (outcome, outcome.instance().map(|_| kin));
+                self.outcome = self.join(kin, *stacking, frame, effect, plan);
+                return self.outcome.instance().map(|_| kin);
             }
-            self.end(kin, EndReason::Displaced);
+            self.displace(kin);
         }
-        let slot = self.start(frame, effect, plan);
+        let (slot, id) = self.start(frame, effect, plan);
         note(self, slot);
-        (Outcome::Started(self.state.instances[slot].id), Some(slot))
+        self.outcome = Outcome::Started(id);
+        Some(slot)
+    }
+
+    #[inline(never)]
+    fn displace(&mut self, slot: InstanceSlot) {
+        self.end(slot, EndReason::Displaced);
     }
 
     #[inline(never)]
@@ -315,7 +371,7 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
         if !instance.suspended {
             let ticked = EventKind::Ticked { instance: instance.id, stacks: 1 };
             self.emit(frame.target.slot, self.cause, ticked);
-            return self.change(frame, effect, 0.0, 1);
+            return self.make_changes(frame, effect, 0.0, 1);
         }
         self.scratch.chain.tasks.retain(|task| match *task {
             Task::Fire { frame, trigger, .. } if Some(frame) == kept => {
@@ -326,41 +382,50 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
     }
 
     /// Makes an effect's changes for this many stacks, each seeing what those before it did.
-    #[inline(always)]
-    pub(super) fn change(&mut self, frame: &Frame, effect: &Effect, progress: f64, stacks: u16) {
-        if !effect.changes.is_empty() {
-            self.make_changes(frame, effect, progress, stacks);
-        }
-    }
-
     #[inline(never)]
-    fn make_changes(&mut self, frame: &Frame, effect: &Effect, progress: f64, stacks: u16) {
-        let (rounds, times) = if effect.traits.repeats { (stacks, 1) } else { (1, stacks) };
-        let factor = f64::from(times) * frame.share;
-        for _ in 0..rounds {
+    pub(super) fn make_changes(
+        &mut self,
+        frame: &Frame,
+        effect: &Effect,
+        progress: f64,
+        stacks: u16,
+    ) {
+        let (mut rounds, times) = if effect.traits.repeats { (stacks, 1) } else { (1, stacks) };
+        while rounds > 0 {
+            rounds -= 1;
             for change in &effect.changes {
-                let by = self.evaluate(&change.by, frame, Occasion::NONE, progress) * factor;
-                let stat = change.stat;
-                let written = self.write(frame.target.slot, |stats, reporter| {
-                    let before = stats.value(stat);
-                    let moved =
-                        stats.shift(stat, by, reporter).map_err(|_| reporter.not_finite(stat));
-                    moved.ok().map(|moved| (before, moved))
-                });
-                let Some((before, mut moved)) = written.flatten() else { continue };
-                if !change.is_pool {
-                    // That was its base. Modifiers and bounds decide how far its value moves.
-                    let target = self.state.actor(self.host, frame.target);
-                    moved = target.map_or(0.0, |target| target.value(stat) - before);
+                let by = self.evaluate(&change.by, frame, Occasion::NONE, progress);
+                let by = by * (f64::from(times) * frame.share);
+                let moved = match change.max {
+                    Some(max) if by.is_finite() => self
+                        .write(frame.target.slot, |stats, reporter| {
+                            stats.shift_pool([change.stat, max], by, reporter)
+                        }),
+                    _ => self.change_attribute(frame, change.stat, by),
+                };
+                if let Some(moved) = moved {
+                    let position =
+                        frame.values as usize + effect.args.len() + usize::from(change.position);
+                    let total = &mut self.scratch.chain.values[position];
+                    *total = if total.is_nan() { moved } else { *total + moved };
                 }
-                let position = effect.args.len() + usize::from(change.position);
-                let total = &mut self.scratch.chain.args_mut(frame)[position];
-                *total = if total.is_nan() { moved } else { *total + moved };
             }
         }
         if self.log.is_detailed(self.rules) || self.tracer.is_on() {
             self.report_moves(frame, effect);
         }
+    }
+
+    /// Moves a base, and says how far the value has moved, which modifiers and bounds decide. It
+    /// also reports any amount that is not finite.
+    #[inline(never)]
+    fn change_attribute(&mut self, frame: &Frame, stat: u16, by: f64) -> Option<f64> {
+        let before = self.write(frame.target.slot, |stats, reporter| {
+            let before = stats.value(stat);
+            stats.shift(stat, by, reporter).map(|_| before).map_err(|_| reporter.not_finite(stat))
+        });
+        let before = before?.ok()?;
+        Some(self.state.actor(self.host, frame.target)?.value(stat) - before)
     }
 
     #[inline(never)]

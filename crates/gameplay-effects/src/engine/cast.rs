@@ -6,7 +6,7 @@ use core::time::Duration;
 use gameplay_stats::internals::Drive;
 
 use super::Effects;
-use super::chain::{Frame, FrameIndex, Tags, Task};
+use super::chain::{Frame, FrameIndex, Step, Tags, Task};
 use super::instance::{Clocks, Instance};
 use super::record::Casting;
 use super::run::{Cause, Run};
@@ -71,10 +71,10 @@ impl<Id: ActorId> Effects<Id> {
 
 impl<'a, H: Host + ?Sized> Run<'a, H> {
     #[inline(never)]
-    pub(super) fn begin_cast(&mut self, frame: &Frame, effect: &'a Effect, cast: &Cast) -> Outcome {
+    pub(super) fn begin_cast(&mut self, frame: &Frame, effect: &'a Effect, cast: &Cast) -> bool {
         self.cause = Cause::new(effect, frame.source);
-        if let Err(refusal) = self.admit(frame, effect, false) {
-            return self.refuse(frame, refusal);
+        if !self.admit(frame, effect, false) {
+            return false;
         }
         let (caster, now) = (frame.source.slot, self.state.now);
         let (windup, recovery) = (self.scratch.price.windup, self.scratch.price.recovery);
@@ -106,7 +106,8 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
         }
         self.check_casts_next(frame.depth);
         self.add_triggers_rarely(index, On::Begin, None);
-        Outcome::Casting
+        self.outcome = Outcome::Casting;
+        true
     }
 
     /// The caster of the cast that began with this frame and order, if that is still to be released now.
@@ -116,11 +117,7 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
         (instance.clocks.expires == self.state.now).then_some(caster.slot)
     }
 
-    pub(super) fn release_at_once(
-        &mut self,
-        began: FrameIndex,
-        order: u64,
-    ) -> Result<(), EffectError> {
+    pub(super) fn release_at_once(&mut self, began: FrameIndex, order: u64) -> Step {
         let Some(caster) = self.waiting_caster(began, order) else { return Ok(()) };
         let Frame { parent, application, origin, depth, queued, .. } =
             *self.scratch.chain.at(began);
@@ -132,17 +129,17 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
         &mut self,
         caster: RecordSlot,
         place: impl FnOnce(Frame) -> Frame,
-    ) -> Result<(), EffectError> {
+    ) -> Step {
         let Some(frame) = self.frame_of_cast(caster) else { return Ok(()) };
         let mut frame = place(Frame { captured: false, ..frame });
         self.trace(&frame, 0, || TraceKind::Release);
         let effect = self.rules.effect(frame.effect);
-        let outcome = self.make(&mut frame, effect, true);
-        if outcome.as_ref().map_or(true, |outcome| outcome.refusal().is_some()) {
+        let accepted = self.make(&mut frame, effect, true);
+        if accepted != Ok(true) {
             self.finish_cast(caster, CastEnd::Refused);
             self.settle_together();
         }
-        outcome.map(drop)
+        accepted.map(drop)
     }
 
     /// A frame with a copy of the application that an actor is casting.

@@ -4,6 +4,7 @@
 //! so a long chain cannot overflow the thread's. Each application under way is a [`Frame`], and
 //! each thing left to do is a [`Task`]. Whoever adds tasks adds the last one first.
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use super::instance::Instance;
@@ -11,7 +12,10 @@ use super::run::Run;
 use crate::keys::{ActorKey, InstanceSlot};
 use crate::limits::{MAX_CHAIN_DEPTH, MAX_CHAIN_LENGTH};
 use crate::rules::{Effect, EffectIndex, Tables};
-use crate::{ApplicationId, EffectError, Host, Outcome};
+use crate::{ApplicationId, EffectError, Host};
+
+/// The result of a step of a chain. Its error is boxed, so that it fits in registers.
+pub(super) type Step<T = ()> = Result<T, Box<EffectError>>;
 
 /// A position in [`Chain::frames`].
 #[derive(Clone, Copy, PartialEq)]
@@ -134,9 +138,9 @@ impl<Id> Chain<Id> {
     #[inline(always)]
     pub(super) fn frame(&mut self, effect: &Effect, target: ActorKey, source: ActorKey) -> Frame {
         let values = self.values.len();
-        for _ in 0..effect.args.len() + effect.changed_stats.len() {
-            self.values.push(f64::NAN);
-        }
+        // Most have one or two. Making room for four and dropping the rest takes no loop.
+        self.values.extend_from_slice(&[f64::NAN; 4]);
+        self.values.resize(values + effect.args.len() + effect.changed_stats.len(), f64::NAN);
         Frame {
             level: 1.0,
             share: 1.0,
@@ -192,7 +196,7 @@ impl<Id> Chain<Id> {
     }
 
     /// Gives a frame the tags that it inherits, beside its own.
-    #[inline]
+    #[inline(never)]
     pub(super) fn inherit_tags(&mut self, rules: &Tables, frame: &mut Frame, inherited: Tags) {
         let (own, start) = (&rules.effect(frame.effect).tags, self.tags.len());
         match inherited {
@@ -222,18 +226,18 @@ impl Tags {
     }
 }
 
-impl<H: Host + ?Sized> Run<'_, H> {
+impl<'a, H: Host + ?Sized> Run<'a, H> {
     /// Runs the chain to its end. Every call that writes ends with this.
     #[inline(always)]
     pub(crate) fn finish(&mut self) -> Result<(), EffectError> {
         match self.scratch.chain.is_busy() || !self.scratch.interrupted.is_empty() {
-            true => self.run_tasks(),
+            true => self.run_tasks().map_err(|error| *error),
             false => Ok(()),
         }
     }
 
     #[inline(never)]
-    fn run_tasks(&mut self) -> Result<(), EffectError> {
+    fn run_tasks(&mut self) -> Step {
         loop {
             let task = match self.scratch.chain.tasks.pop() {
                 Some(task) => task,
@@ -250,7 +254,7 @@ impl<H: Host + ?Sized> Run<'_, H> {
     }
 
     #[inline(always)]
-    fn run_task(&mut self, task: Task) -> Result<(), EffectError> {
+    fn run_task(&mut self, task: Task) -> Step {
         let chain = &mut self.scratch.chain;
         match task {
             Task::Leave(index) => {
@@ -293,7 +297,7 @@ impl<H: Host + ?Sized> Run<'_, H> {
 
     /// Makes an application that a trigger asks for, unless the chain is past its limits.
     #[inline(always)]
-    pub(super) fn apply_next(&mut self, frame: &mut Frame) -> Result<Outcome, EffectError> {
+    pub(super) fn apply_next(&mut self, frame: &mut Frame, effect: &'a Effect) -> Step<bool> {
         let chain = &mut self.scratch.chain;
         chain.applications += 1;
         if usize::from(frame.depth) > MAX_CHAIN_DEPTH
@@ -301,12 +305,12 @@ impl<H: Host + ?Sized> Run<'_, H> {
         {
             return Err(self.endless(frame));
         }
-        self.apply(frame)
+        self.apply(frame, effect)
     }
 
     /// The error for a chain that is stopped at this frame. It shows the latest loop.
     #[cold]
-    pub(super) fn endless(&self, last: &Frame) -> EffectError {
+    pub(super) fn endless(&self, last: &Frame) -> Box<EffectError> {
         let chain = &self.scratch.chain;
         let frames = core::iter::successors(Some(last), |own| Some(chain.at(own.parent?)));
         let mut path = Vec::new();
@@ -319,6 +323,6 @@ impl<H: Host + ?Sized> Run<'_, H> {
             }
         }
         path.reverse();
-        EffectError::EndlessChain(path.join(" -> ").into())
+        Box::new(EffectError::EndlessChain(path.join(" -> ").into()))
     }
 }

@@ -16,7 +16,12 @@ use crate::{EndReason, EventKind, Host, InstanceId, Outcome, Overflow, Refresh, 
 
 impl<H: Host + ?Sized> Run<'_, H> {
     #[inline(always)]
-    pub(super) fn start(&mut self, frame: &Frame, effect: &Effect, plan: Plan) -> InstanceSlot {
+    pub(super) fn start(
+        &mut self,
+        frame: &Frame,
+        effect: &Effect,
+        plan: Plan,
+    ) -> (InstanceSlot, InstanceId) {
         let slot = self.claim(frame, effect);
         let (target, now) = (frame.target.slot, self.state.now);
         self.state.instances[slot].clocks = Clocks::starting(now, plan.duration, plan.period);
@@ -36,7 +41,7 @@ impl<H: Host + ?Sized> Run<'_, H> {
         if !effect.strategies.is_empty() {
             self.add_strategies(slot, effect);
         }
-        slot
+        (slot, InstanceId(owner))
     }
 
     /// Fills a slot with one stack of a frame, last in order. It is left to be timed and linked.

@@ -142,6 +142,6 @@ impl<Id: ActorId> Effects<Id> {
             capture(effect, &source, &effect.tags, args, |_, value| value.is_nan());
         }
         check_caller_values(run.rules, effect, args).inspect_err(|_| chain.discard(&frame))?;
-        run.apply_first(&mut frame)
+        run.apply_first(&mut frame, effect)
     }
 }

@@ -55,7 +55,7 @@ impl<Id: ActorId> Effects<Id> {
             effects.state.find(source).filter(|_| outcome == Outcome::Casting && is_waiting)
         {
             let mut run = effects.run(copies);
-            run.release(caster, |frame| frame)?;
+            run.release(caster, |frame| frame).map_err(|error| *error)?;
             run.finish()?;
         }
         let copy = |id| {

@@ -10,7 +10,7 @@ use super::instance::Instance;
 use super::run::Run;
 use super::trace::Tracer;
 use crate::keys::ActorKey;
-use crate::rules::{Expr, Name, Question, Selector, Tables};
+use crate::rules::{Expr, Local, Name, Question, Selector, Tables};
 use crate::time::Nanos;
 use crate::{Actor, ActorId, Host, TraceKind, Who};
 
@@ -43,16 +43,23 @@ pub(crate) struct Reader<'a, Id> {
 }
 
 impl<Id: ActorId> Reader<'_, Id> {
-    /// Works out an amount that draws no roll.
+    /// Works out an amount of an admission.
+    #[inline(always)]
     pub(super) fn evaluate(&self, amount: &Expr, tracer: &mut Tracer<Id>) -> f64 {
-        match tracer.is_on() {
-            true => self.traced(amount, 0.0, tracer, || f64::NAN),
-            false => self.untraced(amount),
+        match amount.program.formula.as_constant() {
+            _ if tracer.is_on() => self.traced(amount, 0.0, tracer, || f64::NAN),
+            // Only a change has stages, and admission works out none.
+            Some(constant) => constant,
+            None => self.untraced(amount),
         }
     }
 
     pub(crate) fn untraced(&self, amount: &Expr) -> f64 {
-        amount.program.run(0.0, |name| self.load(name))
+        amount.program.run(
+            0.0,
+            #[inline(always)]
+            |name| self.load(name),
+        )
     }
 
     #[cold]
@@ -175,6 +182,33 @@ impl<H: Host + ?Sized> Run<'_, H> {
         occasion: Occasion,
         progress: f64,
     ) -> f64 {
+        // Most amounts read only the frame and its target, and need none of a reader's set-up.
+        if let Some(formula) = amount.local.as_ref().filter(|_| !self.tracer.is_on()) {
+            let target =
+                if amount.reads[0] { self.state.actor(self.host, frame.target) } else { None };
+            if !target.as_ref().is_some_and(|own| own.reads_for_tags()) {
+                let (target, values) = (target.as_deref(), self.scratch.chain.args(frame));
+                return formula.evaluate(move |name| match name {
+                    Local::Arg(arg) => values[usize::from(arg)],
+                    Local::Moved(at) => {
+                        Some(values[usize::from(at)]).filter(|by| !by.is_nan()).unwrap_or(0.0)
+                    }
+                    Local::Cell(cell) => target.map_or(f64::NAN, |own| own.value(cell)),
+                    Local::Level => frame.level,
+                });
+            }
+        }
+        self.evaluate_by_reader(amount, frame, occasion, progress)
+    }
+
+    #[inline(never)]
+    fn evaluate_by_reader(
+        &mut self,
+        amount: &Expr,
+        frame: &Frame,
+        occasion: Occasion,
+        progress: f64,
+    ) -> f64 {
         let (rules, state, chain) = (self.rules, &*self.state, &self.scratch.chain);
         let actor = |needed: bool, key| if needed { state.actor(self.host, key) } else { None };
         let target = actor(amount.reads[0], frame.target);
@@ -190,7 +224,11 @@ impl<H: Host + ?Sized> Run<'_, H> {
             frames: Some((chain, frame, occasion.about)),
         };
         if !amount.rolls && !self.tracer.is_on() {
-            return amount.program.run(progress, |name| reader.load(name));
+            return amount.program.run(
+                progress,
+                #[inline(always)]
+                |name| reader.load(name),
+            );
         }
         let mut rolls = Rolls::new();
         let mut stream = state.live(frame.target).map(|record| record.stream());
@@ -207,14 +245,13 @@ impl<H: Host + ?Sized> Run<'_, H> {
     }
 
     /// [`evaluate`](Self::evaluate), for the amounts that few effects have.
-    #[inline(never)]
     pub(super) fn evaluate_rarely(
         &mut self,
         amount: &Expr,
         frame: &Frame,
         occasion: Occasion,
     ) -> f64 {
-        self.evaluate(amount, frame, occasion, 0.0)
+        self.evaluate_by_reader(amount, frame, occasion, 0.0)
     }
 }
 

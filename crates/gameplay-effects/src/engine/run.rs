@@ -6,7 +6,7 @@ use gameplay_stats::Stats;
 use gameplay_stats::internals::{Bits, Drive, Observer};
 use modifiers_strategy::StrategyState;
 
-use super::admit::Price;
+use super::admit::{Plan, Price};
 use super::chain::Chain;
 use super::dice::Dice;
 use super::follow::Propagation;
@@ -16,11 +16,13 @@ use super::{Effects, State};
 use crate::event::Log;
 use crate::keys::{ActorKey, InstanceSlot, RecordSlot};
 use crate::rules::{Effect, Tables};
-use crate::{Actor, ActorId, EffectError, Event, EventKind, Host};
+use crate::{Actor, ActorId, EffectError, Event, EventKind, Host, Outcome};
 
 /// Memory that calls borrow, and that means nothing between them.
 pub(crate) struct Scratch<Id> {
     pub(super) chain: Chain<Id>,
+    /// What the latest admission has worked out.
+    pub(super) plan: Plan,
     pub(super) price: Price,
     pub(super) copies: Copies,
     pub(super) propagation: Propagation,
@@ -40,11 +42,12 @@ pub(crate) struct Scratch<Id> {
 
 impl<Id> Scratch<Id> {
     pub(super) fn new() -> Self {
-        let (price, copies, propagation, unsettled, interrupted) = Default::default();
+        let (plan, price, copies, propagation, unsettled, interrupted) = Default::default();
         let (due, sorted, listed, tags, states) = Default::default();
         let chain = Chain::new();
         Self {
             chain,
+            plan,
             price,
             copies,
             propagation,
@@ -89,6 +92,8 @@ pub(crate) struct Run<'a, H: Host + ?Sized> {
     pub(super) retag: bool,
     /// The same for its states.
     pub(super) restate: bool,
+    /// What the latest application did, unless it was an instant one that was accepted.
+    pub(super) outcome: Outcome,
 }
 
 impl<Id: ActorId> Effects<Id> {
@@ -101,7 +106,19 @@ impl<Id: ActorId> Effects<Id> {
             scratch.chain.clear();
         }
         let (rules, cause, retag, restate) = (&*rules.0, Cause::GAME, false, false);
-        Run { rules, state, log, scratch, dice, tracer, host, cause, retag, restate }
+        Run {
+            rules,
+            state,
+            log,
+            scratch,
+            dice,
+            tracer,
+            host,
+            cause,
+            retag,
+            restate,
+            outcome: Outcome::Instant,
+        }
     }
 }
 
@@ -201,7 +218,7 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
         let result = self.lend(record, |actor, reporter| {
             let result = write(&mut actor.stats, reporter);
             if !followed {
-                actor.stats.settle(reporter);
+                reporter.settle(&mut actor.stats);
             }
             result
         });
@@ -266,6 +283,27 @@ pub(super) struct Reporter<'a, Id> {
 }
 
 impl<Id: ActorId> Reporter<'_, Id> {
+    /// A copy for a call that is not inlined, which lets this one stay in registers.
+    #[inline(always)]
+    fn fork(&mut self) -> Reporter<'_, Id> {
+        Reporter { log: self.log, moved: false, ..*self }
+    }
+
+    #[inline(always)]
+    fn settle(&mut self, stats: &mut Stats) {
+        if stats.first_stale().is_some() {
+            let mut fork = self.fork();
+            stats.settle(&mut fork);
+            self.moved |= fork.moved;
+        }
+    }
+
+    #[cold]
+    fn report_not_finite(&mut self, cell: u16) {
+        let stats = &self.rules.stats;
+        self.emit(EventKind::NotFinite(stats.stat_id(stats.stat_of(cell))));
+    }
+
     #[inline(always)]
     fn emit(&mut self, kind: EventKind) {
         self.log.push(kind, |kind| event(self.state, self.record, self.cause, kind));
@@ -285,17 +323,16 @@ impl<Id: ActorId> Reporter<'_, Id> {
 }
 
 impl<Id: ActorId> Observer for Reporter<'_, Id> {
-    #[inline]
+    #[inline(always)]
     fn moved(&mut self, cell: u16, from: f64, to: f64) {
         self.moved = true;
         if self.log.limit > 0 {
-            self.report(cell, from, to);
+            self.fork().report(cell, from, to);
         }
     }
 
-    #[cold]
+    #[inline(always)]
     fn not_finite(&mut self, cell: u16) {
-        let stats = &self.rules.stats;
-        self.emit(EventKind::NotFinite(stats.stat_id(stats.stat_of(cell))));
+        self.fork().report_not_finite(cell);
     }
 }

@@ -14,8 +14,8 @@ use crate::keys::Stamp;
 pub(crate) struct Slab<I, T> {
     items: Vec<T>,
     stamps: Vec<Stamp>,
-    /// How many slots were ever handed out. Items past that are spares, left by `clone_from`.
-    used: usize,
+    /// Items that a copy from a smaller slab had no place for, the next to be needed last.
+    spares: Vec<T>,
     free: Vec<u32>,
     /// What a write is stamped with now.
     pub(super) stamp: Stamp,
@@ -24,20 +24,17 @@ pub(crate) struct Slab<I, T> {
 
 impl<I: Copy + From<u32> + Into<u32>, T> Slab<I, T> {
     pub(crate) fn new(stamp: Stamp) -> Self {
-        let (items, stamps, free) = Default::default();
-        Self { items, stamps, used: 0, free, stamp, index: PhantomData }
+        let (items, stamps, spares, free) = Default::default();
+        Self { items, stamps, spares, free, stamp, index: PhantomData }
     }
 
     /// A slot, with whatever it last held, or else with `blank`.
     #[inline]
     pub(crate) fn claim(&mut self, blank: impl FnOnce() -> T) -> I {
         I::from(self.free.pop().unwrap_or_else(|| {
-            if self.used == self.items.len() {
-                self.items.push(blank());
-                self.stamps.push(self.stamp);
-            }
-            self.used += 1;
-            self.used as u32 - 1
+            self.items.push(self.spares.pop().unwrap_or_else(blank));
+            self.stamps.push(self.stamp);
+            self.items.len() as u32 - 1
         }))
     }
 
@@ -49,17 +46,17 @@ impl<I: Copy + From<u32> + Into<u32>, T> Slab<I, T> {
     /// Every slot that was handed out, free or not.
     #[inline]
     pub(crate) fn slots(&self) -> &[T] {
-        &self.items[..self.used]
+        &self.items
     }
 
     pub(super) fn slots_mut(&mut self) -> &mut [T] {
-        self.stamps[..self.used].fill(self.stamp);
-        &mut self.items[..self.used]
+        self.stamps.fill(self.stamp);
+        &mut self.items
     }
 
     /// When each of those was last written to.
     pub(super) fn stamps(&self) -> &[Stamp] {
-        &self.stamps[..self.used]
+        &self.stamps
     }
 
     /// Becomes a copy of `source`.
@@ -67,7 +64,9 @@ impl<I: Copy + From<u32> + Into<u32>, T> Slab<I, T> {
     where
         T: Clone,
     {
-        let common = source.used.min(self.items.len());
+        let common = source.items.len().min(self.items.len());
+        self.spares.extend(self.items.drain(common..).rev());
+        self.stamps.truncate(common);
         let stamps = self.stamps.iter_mut().zip(&source.stamps[..common]);
         for (index, (ours, theirs)) in stamps.enumerate() {
             if ours != theirs {
@@ -75,9 +74,14 @@ impl<I: Copy + From<u32> + Into<u32>, T> Slab<I, T> {
                 self.items[index].clone_from(&source.items[index]);
             }
         }
-        self.items.extend_from_slice(&source.slots()[common..]);
-        self.stamps.extend_from_slice(&source.stamps()[common..]);
-        self.used = source.used;
+        for item in &source.items[common..] {
+            let spare = self.spares.pop().map(|mut spare| {
+                spare.clone_from(item);
+                spare
+            });
+            self.items.push(spare.unwrap_or_else(|| item.clone()));
+        }
+        self.stamps.extend_from_slice(&source.stamps[common..]);
         self.free.clone_from(&source.free);
     }
 }

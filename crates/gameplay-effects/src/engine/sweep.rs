@@ -52,17 +52,14 @@ impl<H: Host + ?Sized> Run<'_, H> {
     }
 
     /// Adds the tasks for what a frame has removed: their `Remove` triggers, then its `Dispel` ones.
-    #[inline(always)]
     pub(super) fn add_removal_triggers(&mut self, remover: FrameIndex) {
         let removed = remover.0 + 1..self.scratch.chain.frames.len() as u32;
-        if !removed.is_empty() {
-            for index in removed.clone().rev() {
-                self.scratch.chain.frames[index as usize].parent = Some(remover);
-                self.add_triggers_rarely(remover, On::Dispel, Some(FrameIndex(index)));
-            }
-            for index in removed.rev() {
-                self.add_triggers_rarely(FrameIndex(index), On::Remove, Some(remover));
-            }
+        for index in removed.clone().rev() {
+            self.scratch.chain.frames[index as usize].parent = Some(remover);
+            self.add_triggers_rarely(remover, On::Dispel, Some(FrameIndex(index)));
+        }
+        for index in removed.rev() {
+            self.add_triggers_rarely(FrameIndex(index), On::Remove, Some(remover));
         }
     }
 
@@ -73,7 +70,7 @@ impl<H: Host + ?Sized> Run<'_, H> {
         on: On,
         about: Option<FrameIndex>,
     ) {
-        self.add_triggers(frame, on, about);
+        self.add_triggers(frame, self.rules.effect(self.scratch.chain.at(frame).effect), on, about);
     }
 
     /// `own` is the application's instance, which it leaves alone.

@@ -1,13 +1,13 @@
 //! Fires triggers and listeners, and applies what they name: to one actor, to an area, or from an
 //! `on_expiry` or `on_overflow` list.
 
-use super::chain::{Frame, FrameIndex, Queued, Tags, Task};
+use super::chain::{Frame, FrameIndex, Queued, Step, Tags, Task};
 use super::instance::Instance;
 use super::read::{Occasion, whole};
 use super::run::Run;
 use crate::keys::{ActorKey, InstanceSlot};
 use crate::limits::{MAX_CHAIN_LENGTH, MAX_TRIGGERS};
-use crate::rules::{Area, Effect, Expr, On, Trigger, rekey};
+use crate::rules::{Area, Effect, EffectIndex, Expr, On, Trigger, rekey};
 use crate::{EffectError, Host, NearQuery, TraceKind, Who};
 
 impl Trigger {
@@ -24,19 +24,24 @@ impl Trigger {
     }
 }
 
-impl<H: Host + ?Sized> Run<'_, H> {
+impl<'a, H: Host + ?Sized> Run<'a, H> {
     /// Adds a task for each of a frame's triggers of this kind.
     #[inline(always)]
-    pub(super) fn add_triggers(&mut self, frame: FrameIndex, on: On, about: Option<FrameIndex>) {
-        let (rules, chain) = (self.rules, &mut self.scratch.chain);
-        let triggers = rules.effect(chain.at(frame).effect).triggers.iter().enumerate().rev();
-        for (index, trigger) in triggers.filter(|(_, trigger)| trigger.on == on) {
+    pub(super) fn add_triggers(
+        &mut self,
+        frame: FrameIndex,
+        effect: &Effect,
+        on: On,
+        about: Option<FrameIndex>,
+    ) {
+        let chain = &mut self.scratch.chain;
+        for trigger in effect.triggers.iter().rev().filter(|trigger| trigger.on == on) {
             let tags = || match about {
                 None if on == On::Remove => &[],
-                _ => chain.at(about.unwrap_or(frame)).tags.get(rules, &chain.tags),
+                _ => chain.at(about.unwrap_or(frame)).tags.get(self.rules, &chain.tags),
             };
             if !trigger.tests_tags() || trigger.admits(tags()) {
-                chain.tasks.push(Task::Fire { frame, trigger: index as u16, about });
+                chain.tasks.push(Task::Fire { frame, trigger: trigger.index, about });
             }
         }
     }
@@ -50,10 +55,10 @@ impl<H: Host + ?Sized> Run<'_, H> {
         let (applied, tags) = (rules.effect(frame.effect), frame.tags.get(rules, &chain.tags));
         for &slot in record.instances.iter().rev() {
             let Instance { order, effect, suspended, .. } = self.state.instances[slot];
-            for (index, trigger) in rules.effect(effect).triggers.iter().enumerate().rev() {
+            for trigger in rules.effect(effect).triggers.iter().rev() {
                 let hears = || trigger.hears.is_some_and(|word| applied.is(rules.selector(word)));
                 if trigger.on == on && !suspended && hears() && trigger.admits(tags) {
-                    chain.tasks.push(Task::Hear { heard, order, slot, trigger: index as u16 });
+                    chain.tasks.push(Task::Hear { heard, order, slot, trigger: trigger.index });
                 }
             }
         }
@@ -91,77 +96,91 @@ impl<H: Host + ?Sized> Run<'_, H> {
         index: FrameIndex,
         number: u16,
         about: Option<FrameIndex>,
-    ) -> Result<(), EffectError> {
+    ) -> Step {
         let (rules, frame) = (self.rules, &{ *self.scratch.chain.at(index) });
         let trigger = &rules.effect(frame.effect).triggers[usize::from(number)];
-        let cause = about.map(|about| self.scratch.chain.at(about));
-        let other = cause.map_or(ActorKey::NONE, |cause| match trigger.on {
-            On::Sent => cause.target,
-            _ => cause.source,
-        });
-        let (effect, level) = match (trigger.apply, cause) {
-            (Some(effect), _) => (rules.effect(effect), frame.level),
-            (None, Some(cause)) => (rules.effect(cause.effect), cause.level),
-            (None, None) => return Ok(()),
+        let other = match about.map(|about| self.scratch.chain.at(about)) {
+            Some(about) if trigger.on == On::Sent => about.target,
+            Some(about) => about.source,
+            None => ActorKey::NONE,
         };
-        let uses_source = trigger.needs[0] || trigger.from == Who::Source;
-        let has_source = uses_source && (frame.source_seen || self.reach(frame.source));
-        if trigger.needs[0] && !has_source
-            || trigger.needs[1] && !self.reach(other)
-            || self.state.live(frame.target).is_none()
-        {
-            return Ok(());
-        }
-
-        self.trace(frame, 1, || TraceKind::Trigger { index: number.into() });
         let occasion = Occasion { about, other };
-        if trigger.when.is_some() | trigger.chance.is_some()
-            && !self.passes(trigger, frame, occasion)
-        {
+        if self.state.live(frame.target).is_none() {
             return Ok(());
         }
-        let actor = |who| match who {
+        self.trace(frame, 1, || TraceKind::Trigger { index: number.into() });
+        let (effect, level) = match trigger.apply {
+            Some(effect) if !trigger.has_conditions => (effect, frame.level),
+            _ => match self.check_conditions(trigger, frame, occasion) {
+                Some(applied) => applied,
+                None => return Ok(()),
+            },
+        };
+        let (effect, actor) = (rules.effect(effect), |who| match who {
             Who::Target => frame.target,
             Who::Source => frame.source,
             Who::Other => other,
-        };
-        let actors = [actor(trigger.to), actor(trigger.from)];
-        let mut next = self.successor(index, frame, effect, actors, frame.tags);
-        next.level = match &trigger.level {
-            Some(level) => self.evaluate_rarely(level, frame, occasion),
-            None => level,
-        };
-        if let (None, Some(about)) = (trigger.apply, about) {
-            self.pass_caller_values(about, &next);
+        });
+        let next =
+            &mut self.successor(index, frame, effect, [actor(trigger.to), actor(trigger.from)]);
+        next.level = level;
+        if effect.inherits_tags {
+            self.scratch.chain.inherit_tags(rules, next, frame.tags);
         }
-        let mut is_finite = next.level.is_finite();
+        if let (None, Some(about)) = (trigger.apply, about) {
+            self.pass_caller_values(about, next);
+        }
+        let mut is_finite = !trigger.has_conditions || level.is_finite();
         for (name, amount) in &trigger.caller {
             let value = self.evaluate(amount, frame, occasion, 0.0);
             is_finite &= value.is_finite();
             if let Some(position) = effect.caller_arg(*name) {
-                self.scratch.chain.args_mut(&next)[position] = value;
+                self.scratch.chain.values[next.values as usize + position] = value;
             }
         }
         if let Some(area) = &trigger.area {
-            return self.start_area(area, frame, occasion, &next, is_finite);
+            return self.start_area(area, frame, occasion, next, is_finite);
         } else if !is_finite {
-            self.scratch.chain.discard(&next);
+            self.scratch.chain.discard(next);
             return Ok(());
-        } else if trigger.from == Who::Source && !has_source {
-            self.pass_captures(&mut next);
+        } else if !frame.source_seen && trigger.from == Who::Source && !self.reach(frame.source) {
+            self.pass_captures(next);
         }
-        self.apply_next(&mut next).map(drop)
+        self.apply_next(next, effect).map(drop)
     }
 
-    /// Whether a trigger's `when` holds and its roll succeeds.
+    /// The effect that a trigger applies and its level, if the trigger has the actors that it needs,
+    /// its `when` holds and its roll succeeds.
     #[inline(never)]
-    fn passes(&mut self, trigger: &Trigger, frame: &Frame, occasion: Occasion) -> bool {
+    fn check_conditions(
+        &mut self,
+        trigger: &Trigger,
+        frame: &Frame,
+        occasion: Occasion,
+    ) -> Option<(EffectIndex, f64)> {
+        let (effect, level) = match trigger.apply {
+            Some(effect) => (effect, frame.level),
+            None => occasion
+                .about
+                .map(|own| self.scratch.chain.at(own))
+                .map(|own| (own.effect, own.level))?,
+        };
         let holds = |when: f64| when != 0.0 && when.is_finite();
-        trigger.when.as_ref().is_none_or(|when| holds(self.evaluate_rarely(when, frame, occasion)))
+        let passes = (!trigger.needs[0] || frame.source_seen || self.reach(frame.source))
+            && (!trigger.needs[1] || self.reach(occasion.other))
+            && trigger
+                .when
+                .as_ref()
+                .is_none_or(|when| holds(self.evaluate(when, frame, occasion, 0.0)))
             && trigger.chance.as_ref().is_none_or(|chance| {
                 let chance = self.evaluate_rarely(chance, frame, occasion);
                 chance.is_finite() && self.roll(frame, Some(chance)) < chance
-            })
+            });
+        let given = trigger.level.as_ref().filter(|_| passes);
+        passes.then_some((
+            effect,
+            given.map_or(level, |own| self.evaluate_rarely(own, frame, occasion)),
+        ))
     }
 
     /// The frame of an application that `parent` makes between these actors.
@@ -172,16 +191,11 @@ impl<H: Host + ?Sized> Run<'_, H> {
         parent: &Frame,
         effect: &Effect,
         [target, source]: [ActorKey; 2],
-        tags: Tags,
     ) -> Frame {
         let Frame { level, application, origin, depth, .. } = *parent;
         let (parent, depth, source_seen) = (Some(index), depth + 1, true);
         let frame = self.scratch.chain.frame(effect, target, source);
-        let mut frame = Frame { level, application, origin, parent, depth, source_seen, ..frame };
-        if effect.inherits_tags {
-            self.scratch.chain.inherit_tags(self.rules, &mut frame, tags);
-        }
-        frame
+        Frame { level, application, origin, parent, depth, source_seen, ..frame }
     }
 
     /// Gives a frame the caller values of another, as far as it has room for them.
@@ -223,7 +237,7 @@ impl<H: Host + ?Sized> Run<'_, H> {
         occasion: Occasion,
         next: &Frame,
         is_finite: bool,
-    ) -> Result<(), EffectError> {
+    ) -> Step {
         let mut bound =
             |own: &Option<Expr>| Some(self.evaluate_rarely(own.as_ref()?, frame, occasion));
         let (range, limit) = (bound(&area.range), bound(&area.limit));
@@ -237,7 +251,7 @@ impl<H: Host + ?Sized> Run<'_, H> {
         chain.found.clear();
         let query = NearQuery::new(&area.set, seen_by, of, range.unwrap_or(f64::INFINITY));
         if !self.host.near(query, &mut chain.found) {
-            return Err(EffectError::UnknownSet(area.set.clone()));
+            return Err(EffectError::UnknownSet(area.set.clone()).into());
         }
         let start = chain.targets.len();
         // One area may be of any size, but those that wait beneath it take memory.
@@ -256,7 +270,7 @@ impl<H: Host + ?Sized> Run<'_, H> {
         [start, next]: [u32; 2],
         room: u32,
         random: bool,
-    ) -> Result<(), EffectError> {
+    ) -> Step {
         let chain = &mut self.scratch.chain;
         let (model, untried) = (*chain.at(index), chain.targets.len() - next as usize);
         if room == 0 || untried == 0 {
@@ -279,7 +293,7 @@ impl<H: Host + ?Sized> Run<'_, H> {
         let Frame { values, tags_kept, .. } = chain.frame(effect, target, model.source);
         let from = model.values as usize;
         chain.values.copy_within(from..from + effect.args.len(), values as usize);
-        if self.apply_next(&mut Frame { target, values, tags_kept, ..model })?.refusal().is_none() {
+        if self.apply_next(&mut Frame { target, values, tags_kept, ..model }, effect)? {
             self.scratch.chain.tasks[position] = rest(room - 1);
         }
         Ok(())
@@ -297,12 +311,7 @@ impl<H: Host + ?Sized> Run<'_, H> {
         }
     }
 
-    pub(super) fn next_successor(
-        &mut self,
-        index: FrameIndex,
-        start: u32,
-        next: u32,
-    ) -> Result<(), EffectError> {
+    pub(super) fn next_successor(&mut self, index: FrameIndex, start: u32, next: u32) -> Step {
         let chain = &mut self.scratch.chain;
         let root = *chain.at(index);
         let waiting =
@@ -312,17 +321,19 @@ impl<H: Host + ?Sized> Run<'_, H> {
             return Ok(());
         };
         if (next - start) as usize >= MAX_TRIGGERS {
-            return Err(EffectError::EndlessTriggers(self.rules.name(effect).into()));
+            return Err(EffectError::EndlessTriggers(self.rules.name(effect).into()).into());
         }
         chain.tasks.push(Task::Dequeue { root: index, start, next: next + 1 });
         let effect = self.rules.effect(effect);
-        let frame =
-            self.successor(index, &root, effect, [root.target, root.source], Tags::Of(parent));
+        let frame = self.successor(index, &root, effect, [root.target, root.source]);
         let mut frame = Frame { application: cause, queued: true, ..frame };
+        if effect.inherits_tags {
+            self.scratch.chain.inherit_tags(self.rules, &mut frame, Tags::Of(parent));
+        }
         self.pass_caller_values(index, &frame);
         if !(root.source_seen || self.reach(root.source)) {
             self.pass_captures(&mut frame);
         }
-        self.apply_next(&mut frame).map(drop)
+        self.apply_next(&mut frame, effect).map(drop)
     }
 }

@@ -65,7 +65,13 @@ impl Scope<'_> {
         };
         let place = amount_at.to_string();
         let field = place.rsplit_once(", ").map_or("", |(_, path)| path).into();
-        Expr { program, reads, rolls, written: Box::new(Written { field, formula, names }) }
+        Expr {
+            program,
+            local: None,
+            reads,
+            rolls,
+            written: Box::new(Written { field, formula, names }),
+        }
     }
 
     /// The value of the modifier that is `at` this place, and whether it can move while it lasts.

@@ -49,6 +49,7 @@ pub(super) fn compile(rules: RulesBuilder) -> Result<Tables, RuleErrors> {
         cooldowns.map(|name| words.effects.find(name).map(EffectIndex)).collect();
     arguments::link(&mut compiler, &words, &mut effects, &places);
     kinds.check_effects(&mut compiler, &words.effects, &effects);
+    effects.iter_mut().for_each(links::localize);
     links::rank_suspensions(&mut compiler, &mut effects, &defs, &places);
     links::derive_traits(&compiler, &mut effects, &selectors);
     warnings::of_mentions(&mut compiler, &words, &effects, &selectors, declared_tags);
@@ -273,8 +274,8 @@ impl Scope<'_> {
                 stats.push(stat);
                 stats.len() - 1
             });
-            let is_pool = self.compiler.kind(stat) == StatKind::Pool;
-            Some(Change { stat, position: position as u16, is_pool, by })
+            let max = self.compiler.max_of(stat);
+            Some(Change { stat, position: position as u16, max, by })
         });
         (changes.collect(), stats)
     }

@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use gameplay_stats::internals::Program;
+use modifiers_magnitude::BoundFormula;
 use modifiers_strategy::StrategyData;
 
 use super::{EffectId, Expiry, StackingDef, Who};
@@ -104,6 +105,10 @@ pub(crate) struct Traits {
     pub(crate) repeats: bool,
     /// It dispels, or moves cooldowns or times.
     pub(crate) sweeps: bool,
+    /// It has `removes` or `dispels`.
+    pub(crate) ends_others: bool,
+    /// It has changes, and no period to wait for.
+    pub(crate) changes_at_once: bool,
     /// It has a listener.
     pub(crate) listens: bool,
     /// Some listener hears it as sent, and some as received.
@@ -161,7 +166,8 @@ pub(crate) struct Change {
     pub(crate) stat: u16,
     /// The position of that among the effect's `changed_stats`.
     pub(crate) position: u16,
-    pub(crate) is_pool: bool,
+    /// For a pool, the cell of its max.
+    pub(crate) max: Option<u16>,
     pub(crate) by: Expr,
 }
 
@@ -228,6 +234,8 @@ impl On {
 }
 
 pub(crate) struct Trigger {
+    /// Its position among the effect's.
+    pub(crate) index: u16,
     pub(crate) on: On,
     /// What a listener hears.
     pub(crate) hears: Option<SelectorIndex>,
@@ -239,6 +247,8 @@ pub(crate) struct Trigger {
     pub(crate) area: Option<Area>,
     /// Whether it cannot do without its source, and its `Other`.
     pub(crate) needs: [bool; 2],
+    /// Whether it has any of those needs, a `when`, a `chance` or a `level`.
+    pub(crate) has_conditions: bool,
     pub(crate) tags: Box<[u16]>,
     pub(crate) not_tags: Box<[u16]>,
     pub(crate) when: Option<Expr>,
@@ -257,6 +267,8 @@ pub(crate) struct Area {
 /// An amount that is worked out at one moment, as all but a modifier's are.
 pub(crate) struct Expr {
     pub(crate) program: Program<Name>,
+    /// The same formula, if it has no stages and all its names are local.
+    pub(crate) local: Option<BoundFormula<Local>>,
     /// Whether it reads the actor that its bare names read, the source as it is now, and `Other`.
     pub(crate) reads: [bool; 3],
     pub(crate) rolls: bool,
@@ -298,6 +310,16 @@ pub(crate) enum Name {
     Event(u16),
     Moved(u16),
     Random,
+}
+
+/// A [`Name`] that reads only a frame and its target.
+#[derive(Clone, Copy)]
+pub(crate) enum Local {
+    Arg(u16),
+    /// A position among the frame's values.
+    Moved(u16),
+    Cell(u16),
+    Level,
 }
 
 /// What a formula can ask about an actor's effects and cooldowns.

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use gameplay_stats::internals::{Bits, Compiler, sort_graph};
 use gameplay_stats::{RuleIssueKind, RuleLocation, StatRules};
 
-use super::{ArgKind, Effect, EffectDef, Name, On, Selector, SelectorIndex, Traits};
+use super::{ArgKind, Effect, EffectDef, Expr, Local, Name, On, Selector, SelectorIndex, Traits};
 
 /// Orders effects after those that could suspend them, and refuses circles.
 pub(super) fn rank_suspensions(
@@ -120,6 +120,8 @@ pub(super) fn derive_traits(compiler: &Compiler, effects: &mut [Effect], selecto
             sweeps: !(effect.dispels.is_empty()
                 && effect.cooldown_changes.is_empty()
                 && effect.time_changes.is_empty()),
+            ends_others,
+            changes_at_once: !effect.changes.is_empty() && !effect.period.is_some(),
             listens: effect.triggers.iter().any(|trigger| trigger.on.listens()),
             heard,
             sets_off: heard.contains(&true)
@@ -129,6 +131,30 @@ pub(super) fn derive_traits(compiler: &Compiler, effects: &mut [Effect], selecto
                 || !effect.on_overflow.is_empty(),
             counts_stacks,
         };
+    }
+}
+
+/// Gives the commonest amounts their local form, now that the effect has all its arguments.
+pub(super) fn localize(effect: &mut Effect) {
+    let (args, stats) = (effect.args.len(), &effect.changed_stats);
+    let localize = |amount: &mut Expr, is_own: bool| {
+        let local = |name| match name {
+            Name::Arg(arg) => Some(Local::Arg(arg)),
+            Name::Cell(cell) => Some(Local::Cell(cell)),
+            Name::Level => Some(Local::Level),
+            Name::Moved(stat) if is_own => {
+                Some(Local::Moved((args + stats.iter().position(|&own| own == stat)?) as u16))
+            }
+            _ => None,
+        };
+        let is_local = amount.written.names.iter().all(|own| local(own.0).is_some());
+        amount.local = (is_local && amount.program.stages.is_empty())
+            .then(|| amount.program.formula.map(|name| local(name).unwrap_or(Local::Level)));
+    };
+    effect.changes.iter_mut().for_each(|change| localize(&mut change.by, true));
+    for trigger in &mut effect.triggers {
+        let amounts = trigger.caller.iter_mut().map(|own| &mut own.1).chain(&mut trigger.when);
+        amounts.for_each(|amount| localize(amount, !trigger.on.listens()));
     }
 }
 

@@ -26,8 +26,8 @@ pub use combat::{
 };
 pub use definition::{Capture, EffectDef, Expiry, Overflow, Refresh, StackBy, StackingDef};
 pub(crate) use effect::{
-    Area, Arg, ArgKind, Cast, Change, Effect, EffectIndex, Expr, Name, On, Question, Selector,
-    SelectorIndex, Span, Sweep, Traits, Trigger, Written,
+    Area, Arg, ArgKind, Cast, Change, Effect, EffectIndex, Expr, Local, Name, On, Question,
+    Selector, SelectorIndex, Span, Sweep, Traits, Trigger, Written,
 };
 use gameplay_stats::internals::{Names, RawId, name_handle};
 use gameplay_stats::{

@@ -15,10 +15,12 @@ impl Scope<'_> {
         let count = self.def.triggers.len().saturating_sub(1).try_into().unwrap_or(u16::MAX);
         self.compiler.has_room(count, "triggers", &at.field("triggers"));
         let triggers = self.def.triggers.iter().enumerate();
-        triggers.map(|(index, def)| self.trigger(def, &at.item("triggers", index))).collect()
+        triggers
+            .map(|(index, def)| self.trigger(index as u16, def, &at.item("triggers", index)))
+            .collect()
     }
 
-    fn trigger(&mut self, def: &TriggerDef, at: &RuleLocation) -> Trigger {
+    fn trigger(&mut self, index: u16, def: &TriggerDef, at: &RuleLocation) -> Trigger {
         let (on, word) = match &def.on {
             TriggerOn::Apply => (On::Apply, None),
             TriggerOn::Tick => (On::Tick, None),
@@ -43,6 +45,8 @@ impl Scope<'_> {
             }
         }
         let mut trigger = Trigger {
+            index,
+            has_conditions: false,
             on,
             hears: word.and_then(|word| self.selector(word, Mention::Effects, &at.field("on"))),
             apply: self.payload(&def.apply, on, &at.field("apply")),
@@ -63,6 +67,9 @@ impl Scope<'_> {
             to == Who::Source || def.from == Who::Source && !source_may_be_gone,
             [to, def.from].contains(&Who::Other) || trigger.amounts().any(|own| own.reads[2]),
         ];
+        let amounts = [&trigger.when, &trigger.chance, &trigger.level];
+        trigger.has_conditions =
+            trigger.needs.contains(&true) || amounts.iter().any(|own| own.is_some());
         trigger
     }
 

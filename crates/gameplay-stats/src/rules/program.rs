@@ -78,11 +78,14 @@ impl<S: Copy> Program<S> {
     /// The value, with decays `progress` of the way from 0 to 1.
     #[inline]
     pub fn run(&self, progress: f64, mut load: impl FnMut(S) -> f64) -> f64 {
-        let value = self.formula.evaluate(&mut load);
-        if self.stages.is_empty() { value } else { self.run_stages(value, progress, &mut load) }
+        match self.stages.is_empty() {
+            true => self.formula.evaluate(load),
+            false => self.run_stages(progress, &mut load),
+        }
     }
 
-    fn run_stages(&self, value: f64, progress: f64, load: &mut dyn FnMut(S) -> f64) -> f64 {
+    fn run_stages(&self, progress: f64, load: &mut dyn FnMut(S) -> f64) -> f64 {
+        let value = self.formula.evaluate(&mut *load);
         self.stages.iter().fold(value, |value, stage| match stage {
             Stage::Scale(factor) => value * factor.evaluate(&mut *load),
             Stage::Add(amount) => value + amount.evaluate(&mut *load),

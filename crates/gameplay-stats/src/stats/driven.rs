@@ -30,6 +30,8 @@ pub trait Drive {
     fn value(&self, cell: u16) -> f64;
     /// A cell's value in a read for these tags, whose parents are among them.
     fn value_for(&self, cell: u16, purpose: &[u16]) -> f64;
+    /// Whether a value for tags may differ from the plain one.
+    fn reads_for_tags(&self) -> bool;
     /// Every tag that the actor has, parents included.
     fn tags(&self) -> &Bits;
     /// By how much an amount may miss a pool's value, and still count as all of it.
@@ -44,6 +46,8 @@ pub trait Drive {
     /// Moves a pool or a base, and returns how far.
     fn shift(&mut self, stat: u16, by: f64, observer: &mut impl Observer)
     -> Result<f64, StatError>;
+    /// Moves a pool, given with the cell of its max, by a finite amount, and returns how far.
+    fn shift_pool(&mut self, pool: [u16; 2], by: f64, observer: &mut impl Observer) -> f64;
     /// Sets a pool, and returns the value that it took.
     fn pour(
         &mut self,
@@ -85,10 +89,33 @@ impl Drive for Stats {
 
     #[inline]
     fn value_for(&self, cell: u16, purpose: &[u16]) -> f64 {
-        if self.modified & Self::ANY_QUALIFIED == 0 || purpose.is_empty() {
+        if !self.reads_for_tags() || purpose.is_empty() {
             return self.value(cell);
         }
         self.qualified_value(cell, purpose)
+    }
+
+    #[inline]
+    fn reads_for_tags(&self) -> bool {
+        self.modified & Self::ANY_QUALIFIED != 0
+    }
+
+    #[inline(always)]
+    fn shift_pool(
+        &mut self,
+        [pool, max_cell]: [u16; 2],
+        by: f64,
+        observer: &mut impl Observer,
+    ) -> f64 {
+        let (had, max) = (self.value(pool), self.value(max_cell));
+        let wanted = had + by;
+        let (value, moved) = match wanted {
+            _ if by < 0.0 && wanted <= slack(max) => (0.0, 0.0 - had),
+            _ if by > 0.0 && wanted >= max - slack(max) || wanted > max => (max, max - had),
+            _ => (wanted, by),
+        };
+        self.store_pool([pool, max_cell], value, max, observer);
+        if value == wanted { by } else { moved }
     }
 
     #[inline]
@@ -128,15 +155,8 @@ impl Drive for Stats {
     ) -> Result<f64, StatError> {
         let cell = self.cells[usize::from(stat)];
         match self.tables().node(stat).role {
-            Role::Pool { max: max_cell, .. } if by.is_finite() => {
-                let (wanted, max) = (cell.value + by, self.value(max_cell));
-                let value = match wanted {
-                    _ if by < 0.0 && wanted <= slack(max) => 0.0,
-                    _ if by > 0.0 && wanted >= max - slack(max) => max,
-                    _ => wanted.min(max),
-                };
-                self.store_pool([stat, max_cell], value, max, observer);
-                Ok(if value == wanted { by } else { value - cell.value })
+            Role::Pool { max, .. } if by.is_finite() => {
+                Ok(self.shift_pool([stat, max], by, observer))
             }
             Role::Attribute if (cell.own + by).is_finite() => {
                 self.cells[usize::from(stat)].own += by;
@@ -248,6 +268,7 @@ impl Drive for Stats {
         }
     }
 
+    #[inline]
     fn first_stale(&self) -> Option<u16> {
         self.dirty.first()
     }
@@ -265,7 +286,7 @@ impl Stats {
         self.through(&self.overlay(cell, purpose), cell)
     }
 
-    #[inline]
+    #[inline(always)]
     fn store_pool(
         &mut self,
         [pool, max_cell]: [u16; 2],

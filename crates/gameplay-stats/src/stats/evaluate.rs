@@ -194,7 +194,7 @@ impl Stats {
         let inputs = extras.binding(entry.owner()).map(|index| extras.bindings[index].inputs());
         let mut inputs = inputs.unwrap_or(Inputs::NONE);
         // A value for tags is in no cell, so the engine passes it in as it does from another actor.
-        inputs.from_self &= !template.tagged || self.modified & Self::ANY_QUALIFIED == 0;
+        inputs.from_self &= !template.tagged || !self.reads_for_tags();
         Entry { value: template.value.evaluate(&inputs, read, |cell| self.value(cell)), ..*entry }
     }
 

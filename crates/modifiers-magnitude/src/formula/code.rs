@@ -42,12 +42,13 @@ enum Shape<S> {
     General(Box<[Op<S>]>),
 }
 
-/// Adds, multiplies or divides by `slot × factor`, or by `factor` alone.
+/// Adds, multiplies or divides by `offset + slot × factor`, or by `factor` alone.
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Step<S> {
     op: Binary,
     slot: Option<S>,
     factor: f64,
+    offset: f64,
 }
 
 /// An instruction of a stack machine that keeps its top value in a register.
@@ -104,7 +105,9 @@ impl<S: Copy> BoundFormula<S> {
             }
             Shape::Steps { slot, factor, steps } => {
                 steps.iter().fold(load(*slot) * factor, |value, step| {
-                    let right = step.slot.map_or(step.factor, |slot| load(slot) * step.factor);
+                    let right = step
+                        .slot
+                        .map_or(step.factor, |slot| step.offset + load(slot) * step.factor);
                     match step.op {
                         Binary::Add => value + right,
                         Binary::Multiply => value * right,
@@ -116,7 +119,8 @@ impl<S: Copy> BoundFormula<S> {
         }
     }
 
-    pub(super) fn map<T>(&self, to: impl Fn(S) -> T) -> BoundFormula<T> {
+    /// The same formula over other slots.
+    pub fn map<T>(&self, to: impl Fn(S) -> T) -> BoundFormula<T> {
         BoundFormula(match self.0 {
             Shape::Constant(value) => Shape::Constant(value),
             Shape::Affine { slot, factor, offset } => {
@@ -127,8 +131,12 @@ impl<S: Copy> BoundFormula<S> {
                 Shape::Sum { first, terms, last }
             }
             Shape::Steps { slot, factor, ref steps } => {
-                let step =
-                    |&Step { op, slot, factor }: &Step<S>| Step { op, slot: slot.map(&to), factor };
+                let step = |&Step { op, slot, factor, offset }: &Step<S>| Step {
+                    op,
+                    slot: slot.map(&to),
+                    factor,
+                    offset,
+                };
                 Shape::Steps { slot: to(slot), factor, steps: steps.iter().map(step).collect() }
             }
             Shape::General(ref ops) => Shape::General(ops.iter().map(|op| op.map(&to)).collect()),
@@ -194,17 +202,28 @@ fn stackless<S: Copy>(ops: &[Op<S>]) -> Option<Shape<S>> {
         }
         _ => return None,
     };
-    let steps = lead.iter().chain(rest).map(|op| {
-        let (op, slot, factor) = match *op {
-            Op::AddTerm(slot, factor) => (Binary::Add, Some(slot), factor),
-            Op::WithTerm(op, slot, factor) => (op, Some(slot), factor),
-            Op::WithConstant(op, value) => (op, None, value),
+    let ops: Vec<_> = lead.iter().chain(rest).copied().collect();
+    let (mut rest, mut steps) = (&ops[..], Vec::new());
+    while !rest.is_empty() {
+        let (op, slot, factor, offset, count) = match *rest {
+            [Op::AddTerm(slot, factor), ..] => (Binary::Add, Some(slot), factor, -0.0, 1),
+            [Op::WithTerm(op, slot, factor), ..] => (op, Some(slot), factor, -0.0, 1),
+            [Op::WithConstant(op, value), ..] => (op, None, value, -0.0, 1),
+            // As in `/ (1 + haste)`.
+            [Op::Push(offset), Op::AddTerm(slot, factor), Op::Binary(op), ..]
+            | [
+                Op::PushTerm(slot, factor),
+                Op::WithConstant(Binary::Add, offset),
+                Op::Binary(op),
+                ..,
+            ] => (op, Some(slot), factor, offset, 3),
             _ => return None,
         };
-        let plain = matches!(op, Binary::Add | Binary::Multiply | Binary::Divide);
-        plain.then_some(Step { op, slot, factor })
-    });
-    Some(Shape::Steps { slot, factor, steps: steps.collect::<Option<_>>()? })
+        matches!(op, Binary::Add | Binary::Multiply | Binary::Divide).then_some(())?;
+        steps.push(Step { op, slot, factor, offset });
+        rest = &rest[count..];
+    }
+    Some(Shape::Steps { slot, factor, steps: steps.into() })
 }
 
 /// The curve through `points` at `input`: linear between two points, and flat beyond both ends.

@@ -56,7 +56,8 @@ impl Compiler {
         }
     }
 
-    pub(super) fn max_of(&self, stat: u16) -> Option<u16> {
+    /// The cell of a pool's max.
+    pub fn max_of(&self, stat: u16) -> Option<u16> {
         let Role::Pool { max, .. } = self.tables.node(stat).role else { return None };
         Some(max)
     }
