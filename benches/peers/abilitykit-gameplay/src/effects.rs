@@ -7,6 +7,21 @@ use gameplay_stats::{AttributeDef, StatId};
 use modifiers_core::ModifierOp;
 use workloads::gameplay::*;
 
+/// The attributes, and for each primary one an effect of its name that raises it.
+pub(crate) fn rules(duration_ms: u32) -> Rules {
+    let mut rules = Rules::builder();
+    for (name, base) in PRIMARY {
+        let bonus = EffectDef::new()
+            .duration(f64::from(duration_ms) / 1000.0)
+            .modifiers([ModifierDef::new(name, ModifierOp::Add, BONUS)]);
+        rules = rules.attribute(name, AttributeDef::new().base(base)).effect(name, bonus);
+    }
+    for (name, formula) in DERIVED {
+        rules = rules.attribute(name, AttributeDef::new().base(formula));
+    }
+    rules.build().unwrap()
+}
+
 /// The reference reports nothing, so this is measured both with events and without.
 pub(crate) struct Battle<const EVENTS: bool> {
     engine: Effects<usize>,
@@ -17,17 +32,7 @@ pub(crate) struct Battle<const EVENTS: bool> {
 
 impl<const EVENTS: bool> Campaign for Battle<EVENTS> {
     fn new(duration_ms: u32) -> Self {
-        let mut rules = Rules::builder();
-        for (name, base) in PRIMARY {
-            let bonus = EffectDef::new()
-                .duration(f64::from(duration_ms) / 1000.0)
-                .modifiers([ModifierDef::new(name, ModifierOp::Add, BONUS)]);
-            rules = rules.attribute(name, AttributeDef::new().base(base)).effect(name, bonus);
-        }
-        for (name, formula) in DERIVED {
-            rules = rules.attribute(name, AttributeDef::new().base(formula));
-        }
-        let rules = rules.build().unwrap();
+        let rules = rules(duration_ms);
         let mut engine = Effects::new(&rules);
         if !EVENTS {
             engine.set_event_limit(0);

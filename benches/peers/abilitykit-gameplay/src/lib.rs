@@ -2,9 +2,11 @@
 
 mod calculator;
 mod effects;
+mod rollback;
 mod stats;
 
 use workloads::gameplay::Campaign;
+use workloads::rollback::Session;
 use workloads::{Idiom, Job, idiom};
 
 use effects::Battle;
@@ -23,6 +25,9 @@ pub fn idioms(job: Job) -> Vec<Idiom> {
                 idiom("no events", move || Battle::<false>::trial(churn)),
                 idiom("events drained", move || Battle::<true>::trial(churn)),
             ];
+        }
+        Job::RollbackLive { actors, percent } => {
+            idiom("ring, fast hash", move || rollback::Game::trial(actors, percent))
         }
         _ => return Vec::new(),
     }]

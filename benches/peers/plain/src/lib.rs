@@ -1,5 +1,6 @@
 //! No library: code written by hand for one game.
 
+mod rollback;
 mod stats;
 mod vectors;
 

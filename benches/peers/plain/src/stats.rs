@@ -4,6 +4,7 @@
 use std::hint::black_box;
 
 use workloads::gameplay::*;
+use workloads::rollback::Session;
 use workloads::{Idiom, Job, Trial, built, digest, idiom, prepared_trial, total, trial};
 
 pub(crate) fn idiom_for(job: Job) -> Option<Idiom> {
@@ -21,6 +22,9 @@ pub(crate) fn idiom_for(job: Job) -> Option<Idiom> {
         Job::ActorCreate => idiom("clone", actor_create),
         Job::ActorMemory => idiom("struct", || built(actors(true), values)),
         Job::Effects { churn } => idiom("scan", move || Battle::trial(churn)),
+        Job::RollbackLive { actors, percent } => {
+            idiom("flat copies", move || crate::rollback::Game::trial(actors, percent))
+        }
         _ => return None,
     })
 }

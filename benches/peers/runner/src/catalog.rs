@@ -84,7 +84,7 @@ impl Workload {
             Parallel | Rollback | Calculate | CalculateBatch | StatRead | StatToggle { .. } => {
                 Role::Baseline
             }
-            ActorCreate | ActorMemory | Effects { .. } => Role::Baseline,
+            ActorCreate | ActorMemory | Effects { .. } | RollbackLive { .. } => Role::Baseline,
             _ => Role::Peer,
         }
     }
@@ -121,6 +121,7 @@ pub(crate) fn workloads() -> Vec<Workload> {
     let (entity, actor, frame) = ((ENTITIES, "entity"), (ACTORS, "actor"), (1, "frame"));
     let read = |count| Job::Changed { count, time_writes: false };
     let write_and_read = |count| Job::Changed { count, time_writes: true };
+    let live = |actors, percent| Job::RollbackLive { actors, percent };
     [
         ("dense_slices",             Job::DenseSlices { entities: ENTITIES },  Some(0.65), entity),
         ("dense_slices/10k",         Job::DenseSlices { entities: 10_000 },    Some(1.10), (10_000, "entity")),
@@ -165,6 +166,10 @@ pub(crate) fn workloads() -> Vec<Workload> {
         ("effects_churn",            Job::Effects { churn: true },             Some(1.00), (FRAMES, "frame")),
         ("actor_memory",             Job::ActorMemory,                         Some(1.50), actor),
         ("rollback",                 Job::Rollback,                            Some(0.25), frame),
+        ("rollback_live",            live(1_000, 1),                           Some(2.50), frame),
+        ("rollback_live/20%",        live(1_000, 20),                          Some(7.00), frame),
+        ("rollback_live/100",        live(100, 1),                             None,       frame),
+        ("rollback_live/100k",       live(100_000, 1),                         None,       frame),
     ]
     .into_iter()
     .filter(|(_, job, ..)| !matches!(job, Job::DenseAvx2) || workloads::has_avx2())

@@ -8,6 +8,7 @@ extern crate self as workloads;
 
 pub mod ecs;
 pub mod gameplay;
+pub mod rollback;
 mod trial;
 
 #[doc(hidden)]
@@ -88,6 +89,13 @@ pub enum Job {
     Effects {
         /// Whether effects expire and are applied again, rather than wait.
         churn: bool,
+    },
+    /// Roll back and play again, as a [`rollback::Session`] does.
+    RollbackLive {
+        /// How many actors there are.
+        actors: usize,
+        /// The share of them that each frame touches.
+        percent: usize,
     },
 }
 
