@@ -60,7 +60,7 @@ pub enum TraceKind {
         field: String,
         /// The amount as it is written.
         formula: String,
-        /// The names that were read, with their values. Each `random()` is one.
+        /// The names in the order that they were read, with their values. Each `random()` is one.
         values: Vec<(String, f64)>,
         /// What came out, after any curve, pipeline and decay.
         result: f64,

@@ -88,7 +88,7 @@ fn a_trace_has_each_formula_with_its_values() {
     let expected = [
         "0 Application { level: 1.0 }",
         "1 Trigger { index: 0 }",
-        r#"2 caller.amount [("caller.amount", 7.0), ("random()", 0.9)] 7"#,
+        r#"2 caller.amount [("random()", 0.9), ("caller.amount", 7.0)] 7"#,
         "2 Application { level: 1.0 }",
         r#"3 changes[0].by [("caller.amount", 7.0)] -7"#,
         "3 moved -7",
