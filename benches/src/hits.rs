@@ -55,7 +55,8 @@ impl Brawl {
             let blow = Application::new(self.blow, (source + 1) % ACTORS).source(source);
             assert!(self.effects.apply(&mut self.actors, blow).unwrap().refusal().is_none());
         }
-        (ACTORS, self.effects.drain_events().map(|event| black_box(&event).target).count())
+        let events = self.effects.drain_events().inspect(|event| _ = black_box(event));
+        (ACTORS, events.count())
     }
 
     /// The health that an actor has lost.

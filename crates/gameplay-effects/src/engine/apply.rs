@@ -172,7 +172,9 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
         let args = &mut chain.values[frame.values as usize..][..effect.captured_args()];
         match source.reads_for_tags() {
             true => {
-                capture(effect, &source, frame.tags.get(self.rules, &chain.tags), args, |_, _| true)
+                capture(effect, &source, frame.tags.get(self.rules, &chain.tags), args, |_, _| {
+                    true
+                });
             }
             false => capture(effect, &source, &[], args, |_, _| true),
         }

@@ -20,7 +20,7 @@ impl<H: Host + ?Sized> Run<'_, H> {
         while let Some(&slot) = self.state.records[frame.target.slot].instances.get(index) {
             match self.rules.effect(self.state.instances[slot].effect).has_any(&effect.removes) {
                 true => {
-                    self.take_stacks(slot, u16::MAX, EndReason::Cleansed(effect.id), Some(frame))
+                    self.take_stacks(slot, u16::MAX, EndReason::Cleansed(effect.id), Some(frame));
                 }
                 false => index += 1,
             }

@@ -312,7 +312,7 @@ impl Scope<'_> {
     }
 
     /// Its own cooldown, and the shared ones.
-    fn cooldowns(&mut self, at: &RuleLocation) -> (Option<(u16, Expr)>, Vec<(u16, Expr)>) {
+    fn cooldowns(&mut self, at: &RuleLocation) -> (Option<Cooldown>, Vec<Cooldown>) {
         let (def, mut seen) = (self.def, Bits::default());
         let mut compile = |name: &str, name_at: RuleLocation, time, time_at: RuleLocation| {
             let time = self.price(time, &time_at);
@@ -359,6 +359,9 @@ fn check_stacking(compiler: &mut Compiler, stacking: StackingDef, at: &RuleLocat
         }
     }
 }
+
+/// The number of a cooldown, and its time.
+type Cooldown = (u16, Expr);
 
 /// The number of the enum value that a modifier names.
 fn variant(
