@@ -14,6 +14,7 @@
 //! | [`ecs`] | entities, components, queries, systems, checkpoints and state hashes |
 //! | [`stats`] | one actor's attributes and pools |
 //! | [`effects`] | timed, periodic and stacking effects, costs, cooldowns and rules files |
+//! | [`near`] | how a world answers the areas in its rules |
 //! | [`modifiers`] | the calculator beneath stats, with formulas, curves and strategies |
 //!
 //! # Features
@@ -33,7 +34,6 @@
 #![no_std]
 #![forbid(unsafe_code)]
 
-#[cfg(feature = "serde")]
 extern crate alloc;
 #[cfg(all(feature = "save", feature = "std"))]
 extern crate std;
@@ -41,10 +41,11 @@ extern crate std;
 mod gameplay;
 #[cfg(doctest)]
 mod manual;
+pub mod near;
 #[cfg(feature = "save")]
 pub mod save;
 
-pub use gameplay::{Gameplay, GameplayEvent};
+pub use gameplay::{Gameplay, GameplayEvent, GameplayReader};
 #[doc(inline)]
 pub use gameplay_effects as effects;
 

@@ -55,7 +55,7 @@ fn fight(options: &Options, out: &mut impl Write) -> Result {
     report::opening(out, &battle, start.elapsed())?;
 
     battle.scheduler.set_timed(options.profile);
-    let mut frames = Vec::new();
+    let (mut frames, applied_before) = (Vec::new(), battle.applications()?);
     for second in 1..=options.seconds {
         for _ in 0..FRAMES_A_SECOND {
             let start = Instant::now();
@@ -72,7 +72,7 @@ fn fight(options: &Options, out: &mut impl Write) -> Result {
     if options.profile {
         report::systems(out, &battle.scheduler)?;
     }
-    report::costs(out, &mut frames)?;
+    report::costs(out, &mut frames, battle.applications()? - applied_before)?;
     if let Some(path) = &options.save {
         battle.save(path).map_err(|why| format!("cannot save {}: {why}", path.display()))?;
         writeln!(out, "saved to {}", path.display())?;

@@ -69,7 +69,7 @@ pub(crate) fn systems(out: &mut impl Write, scheduler: &Scheduler) -> Result {
     Ok(())
 }
 
-pub(crate) fn costs(out: &mut impl Write, frames: &mut [Duration]) -> Result {
+pub(crate) fn costs(out: &mut impl Write, frames: &mut [Duration], applications: u64) -> Result {
     writeln!(out)?;
     frames.sort_unstable();
     if let Some(last) = frames.len().checked_sub(1) {
@@ -81,6 +81,8 @@ pub(crate) fn costs(out: &mut impl Write, frames: &mut [Duration]) -> Result {
              worst {worst:.2} ({:.0} frames a second)",
             1000.0 / mean,
         )?;
+        let rate = applications as f64 / frames.iter().sum::<Duration>().as_secs_f64();
+        writeln!(out, "applications: {applications} ({rate:.0} in a second of frame time)")?;
     }
     if let Some(kibibytes) = peak_memory() {
         writeln!(out, "peak memory: {:.0} MiB", kibibytes / 1024.0)?;

@@ -3,6 +3,7 @@
 use std::fs;
 use std::process::ExitCode;
 
+use abilitykit::effects::Scenario;
 use abilitykit::prelude::*;
 use clap::Parser;
 
@@ -93,12 +94,40 @@ fn a_save_loads_under_other_rules_and_says_what_they_lack() {
     let output = with_file("battle.save", |save| {
         hash("--fighters 40 --seconds 5 --save", &[save]);
         with_file("mine.ron", |rules| {
-            let renamed = RULES.replace("swift boots", "sandals").replace("\"strike\"", "\"hit\"");
+            let renamed = RULES.replace("swift boots", "sandals").replace("\"strike\"", "\"jab\"");
             fs::write(rules, renamed.replace("\"rogue\"", "\"thief\"")).unwrap();
             arena("--seconds 5 --load", &[save, "--rules", rules]).unwrap()
         })
     });
     assert!(output.lines().any(|line| line.starts_with("warning") && line.contains("swift boots")));
+}
+
+#[test]
+fn a_fighter_whose_cast_the_new_rules_lack_goes_on_fighting() {
+    let casts = |battle: &Battle| -> u64 {
+        let scores = battle.world.resource::<Scores>().unwrap();
+        scores.classes.iter().map(|(_, score)| score.casts).sum()
+    };
+    // With only this attack and no deaths, a fighter that stayed in its lost cast would never act.
+    let rules = RULES.replace("100 + 10 * strength", "1000000").replace("[\"attack\"],\n   ", "[],");
+    let mut old = Battle::new(&Rules::from_ron(&rules).unwrap()).unwrap();
+    old.muster(2, 1).unwrap();
+    fight(&mut old, 5);
+    let renamed = Rules::from_ron(&rules.replace("\"strike\"", "\"jab\"")).unwrap();
+    let mut new = Battle::new(&renamed).unwrap();
+    let losses = with_file("battle.save", |path| {
+        old.save(path.as_ref()).unwrap();
+        new.load(path.as_ref()).unwrap()
+    });
+    assert!(losses.iter().any(|loss| loss.contains("strike")), "{losses:?}");
+    fight(&mut new, 3);
+    assert!(casts(&new) >= casts(&old) + 4);
+}
+
+#[test]
+fn the_combat_of_the_rules_gives_the_numbers_of_its_scenario() {
+    let scenario = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/arena/rules.test.ron");
+    Scenario::load(scenario).unwrap().run().unwrap();
 }
 
 #[test]
@@ -133,7 +162,7 @@ fn a_malformed_rules_file_gets_its_name_line_and_cause() {
 #[test]
 fn rules_that_lack_what_the_game_reads_are_refused_before_the_battle() {
     for (good, bad, cause) in
-        [("\"reach\"", "\"range\"", "`reach`"), ("[\"class\"]", "[]", "`class`")]
+        [("\"reach\"", "\"range\"", "`reach`"), ("[\"class\"]", "[]", "`class`"), ("\"enemies\"", "\"foes\"", "`foes`")]
     {
         let error = under_rules(&RULES.replace(good, bad)).unwrap_err();
         assert!(error.contains("mine.ron") && error.contains(cause), "{error}");

@@ -4,10 +4,10 @@ use core::time::Duration;
 
 use ecs_core::Entity;
 use gameplay_effects::{
-    ActiveEffect, Application, CooldownId, EffectError, EffectId, InstanceId, LoadReport, Outcome,
-    Preview, Refusal, Rules,
+    ActiveEffect, Application, Charges, CooldownId, EffectError, EffectId, EffectsSave, InstanceId,
+    LoadReport, Outcome, Prepared, Preview, Refusal, Rules,
 };
-use gameplay_stats::{NameOrId, StatError, StatId, StatValue, StatsEdit};
+use gameplay_stats::{NameOrId, SaveError, StatError, StatId, StatValue, StatsEdit};
 use modifiers_strategy::StrategyState;
 
 use super::Gameplay;
@@ -49,6 +49,46 @@ impl Gameplay<'_> {
     /// As for [`Effects::init_actor`](crate::effects::Effects::init_actor).
     pub fn init_actor(&mut self, entity: Entity, kind: &str) -> Result<(), EffectError> {
         self.effects.init_actor(&mut self.actors, entity, kind)
+    }
+
+    /// The charges that the source of an application has for its effect.
+    ///
+    /// # Errors
+    /// As for [`Effects::charges`](crate::effects::Effects::charges).
+    pub fn charges(&self, application: Application<'_, Entity>) -> Result<Charges, EffectError> {
+        self.effects.charges(&self.actors, application)
+    }
+
+    /// Reads the source of an application now, for a projectile to carry in a component. When a
+    /// save is merged, the source is remapped like any other entity.
+    ///
+    /// # Errors
+    /// As for [`Effects::prepare`](crate::effects::Effects::prepare).
+    pub fn prepare(
+        &self,
+        application: Application<'_, Entity>,
+    ) -> Result<Prepared<Entity>, EffectError> {
+        self.effects.prepare(&self.actors, application)
+    }
+
+    /// Applies a [prepared](Self::prepare) effect, whether or not its source is still there.
+    ///
+    /// # Errors
+    /// As for [`Effects::apply_prepared`](crate::effects::Effects::apply_prepared).
+    pub fn apply_prepared(
+        &mut self,
+        prepared: &Prepared<Entity>,
+        target: Entity,
+    ) -> Result<Outcome, EffectError> {
+        self.effects.apply_prepared(&mut self.actors, prepared, target)
+    }
+
+    /// Interrupts an actor's cast, and says whether there was one.
+    ///
+    /// # Errors
+    /// As for [`Effects::interrupt`](crate::effects::Effects::interrupt).
+    pub fn interrupt(&mut self, actor: Entity) -> Result<bool, EffectError> {
+        self.effects.interrupt(&mut self.actors, actor)
     }
 
     /// Ends every instance of an effect on `target`, and says how many there were.
@@ -162,6 +202,40 @@ impl Gameplay<'_> {
         left: Duration,
     ) -> Result<(), EffectError> {
         self.effects.set_cooldown_left(&mut self.actors, actor, cooldown, left)
+    }
+
+    /// Sets the seed that all rolls follow from.
+    pub fn set_seed(&mut self, seed: u64) {
+        self.effects.set_seed(seed);
+    }
+
+    /// Starts an actor's stream of rolls afresh, under a number of the game's own. Without this, it
+    /// follows from the entity, so an entity that takes a dead one's index has new luck.
+    ///
+    /// # Errors
+    /// As for [`Effects::seed_actor`](crate::effects::Effects::seed_actor).
+    pub fn seed_actor(&mut self, actor: Entity, number: u64) -> Result<(), EffectError> {
+        self.effects.seed_actor(&mut self.actors, actor, number)
+    }
+
+    /// Makes these the next rolls, whoever draws them, as for a test or a tutorial.
+    pub fn force_rolls(&mut self, rolls: impl IntoIterator<Item = f64>) {
+        self.effects.force_rolls(rolls);
+    }
+
+    /// Takes a save of only these actors with their effects, as when a player leaves with a party.
+    /// It holds none of their other components.
+    pub fn save_actors(&self, actors: impl IntoIterator<Item = Entity>) -> EffectsSave<Entity> {
+        self.effects.save_actors(&self.actors, actors)
+    }
+
+    /// Brings [saved actors](Self::save_actors) into the running game. Spawn an entity with a new
+    /// actor for each, and give the save their handles with [`EffectsSave::map_ids`].
+    ///
+    /// # Errors
+    /// As for [`Effects::load_actors`](crate::effects::Effects::load_actors).
+    pub fn load_actors(&mut self, save: &EffectsSave<Entity>) -> Result<LoadReport, SaveError> {
+        self.effects.load_actors(&mut self.actors, save)
     }
 
     /// Ends all of an actor's effects and cooldowns, without triggering any. Despawning needs no

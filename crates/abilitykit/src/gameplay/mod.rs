@@ -2,6 +2,7 @@
 
 mod calls;
 mod host;
+mod reader;
 #[cfg(feature = "serde")]
 mod saving;
 mod snapshots;
@@ -11,9 +12,12 @@ use core::ops::Deref;
 
 use ecs_core::{Entity, EntityError, World};
 use ecs_query::__private::{Derived, Run};
-use ecs_query::{ParamError, Query, ResMut, StatelessParam, WorldQueries};
+use ecs_query::{ParamError, Query, Res, ResMut, StatelessParam, WorldQueries};
 use gameplay_effects::{Actor, Effects, Event, Host};
 use host::Actors;
+pub use reader::GameplayReader;
+
+use crate::near::{AnswerNear, Answerer};
 
 /// What happened to an actor of a world. Systems read these with an
 /// [`EventReader`](crate::ecs::EventReader).
@@ -52,7 +56,7 @@ pub type GameplayEvent = Event<Entity>;
 ///
 /// It borrows every actor, so a system that has it cannot also have a query on `&Actor` or
 /// `Changed<Actor>`: it reads through [`actor`](Self::actor), and hears of changes as
-/// [`GameplayEvent`]s. A system that only reads can take `Query<&Actor>` and `Res<Effects<Entity>>`.
+/// [`GameplayEvent`]s. A system that only reads can take a [`GameplayReader`].
 #[derive(Debug)]
 pub struct Gameplay<'w> {
     effects: &'w mut Effects<Entity>,
@@ -66,6 +70,19 @@ impl<'w> Gameplay<'w> {
     /// If it was not [installed](Self::install) in this world.
     pub fn of(world: &'w mut World) -> Result<Self, ParamError> {
         world.params::<Gameplay<'static>>()
+    }
+
+    /// Gives a world its way to answer the `Near` of triggers, such as a [`Grid`](crate::near::Grid),
+    /// in place of any other. Without one, an area is the error `UnknownSet`.
+    ///
+    /// It is no part of checkpoints or saves: it stays in the world through a restore or a load.
+    pub fn answer_near(world: &mut World, answer: impl AnswerNear) {
+        world.insert_resource(Answerer::new(answer));
+    }
+
+    /// The world's [answer to `Near`](Self::answer_near), if it is an `A`.
+    pub fn near_answer<A: AnswerNear>(&self) -> Option<&'w A> {
+        self.actors.1?.downcast()
     }
 
     /// An entity's actor, whose stats read as `actor["health"]`.
@@ -97,20 +114,28 @@ impl Deref for Gameplay<'_> {
 
 impl StatelessParam for Gameplay<'_> {}
 
+/// What it borrows. The answer's type is private, so no other parameter can conflict with that.
+type Base<'w> =
+    (ResMut<'w, Effects<Entity>>, Query<'w, &'static mut Actor>, Option<Res<'w, Answerer>>);
+
 #[doc(hidden)]
 impl Derived for Gameplay<'_> {
-    type Base = (ResMut<'static, Effects<Entity>>, Query<'static, &'static mut Actor>);
+    type Base = Base<'static>;
     type State = ();
     type Item<'w> = Gameplay<'w>;
 
     fn init(_: &mut World, _: &str) {}
 
     #[inline]
-    fn derive<'w>(
-        (): &'w mut (),
-        (effects, actors): (ResMut<'w, Effects<Entity>>, Query<'w, &'static mut Actor>),
-        _: &Run,
-    ) -> Gameplay<'w> {
-        Gameplay { effects: effects.into_inner(), actors: Actors(actors) }
+    fn before_run(world: &mut World) {
+        Answerer::refresh(world);
+    }
+
+    #[inline]
+    fn derive<'w>((): &'w mut (), (effects, actors, near): Base<'w>, _: &Run) -> Gameplay<'w> {
+        Gameplay {
+            effects: effects.into_inner(),
+            actors: Actors(actors, near.map(Res::into_inner)),
+        }
     }
 }

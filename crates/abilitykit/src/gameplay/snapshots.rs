@@ -12,6 +12,7 @@ use gameplay_stats::Stats;
 #[cfg(feature = "serde")]
 use super::saving::{load_engine, load_stats, save_engine};
 use super::{Gameplay, GameplayEvent};
+use crate::near::Answerer;
 
 impl Gameplay<'_> {
     /// Registers all that it keeps in a world, so that a checkpoint, a hash or a save takes the
@@ -23,6 +24,7 @@ impl Gameplay<'_> {
     /// | `gameplay.actor` | the component [`Actor`] |
     /// | `gameplay.event` | the event [`GameplayEvent`] |
     /// | `gameplay.stats` | the component [`Stats`], for entities that effects do not reach |
+    /// | `gameplay.near` | the [answer to `Near`](Self::answer_near), which is ignored |
     ///
     /// The events are not hashed, so peers agree however far their screens and sounds have read.
     ///
@@ -48,6 +50,6 @@ impl Gameplay<'_> {
         let _stats = registry.component::<Stats>("gameplay.stats")?.hashed();
         #[cfg(feature = "serde")]
         _stats.saved_as(|stats, _| stats.save(), load_stats);
-        Ok(())
+        registry.ignore_resource::<Answerer>("gameplay.near")
     }
 }

@@ -1,5 +1,7 @@
 //! The facade's tests.
 
+#[cfg(all(feature = "save", feature = "ron"))]
+mod combat;
 #[cfg(feature = "ron")]
 mod gameplay;
 #[cfg(all(feature = "save", feature = "std", feature = "ron"))]

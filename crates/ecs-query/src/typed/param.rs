@@ -59,6 +59,11 @@ pub unsafe trait Sealed {
     /// Makes its state, for the system named `reader`.
     fn init(world: &mut World, reader: &str) -> Self::State;
 
+    /// Brings up to date what it will read. Called first in each run, before any state is made or
+    /// checked, so it may do anything to the world.
+    #[inline]
+    fn before_run(_world: &mut World) {}
+
     /// Catches up with the world. Called before each fetch, and after a restore.
     #[inline]
     fn prepare(_state: &mut Self::State, _world: &mut World) {}
@@ -187,6 +192,10 @@ pub trait Derived {
     /// Makes its state, for the system named `reader`.
     fn init(world: &mut World, reader: &str) -> Self::State;
 
+    /// Brings up to date what it will read. Called first in each run, by `World::params` too.
+    #[inline]
+    fn before_run(_world: &mut World) {}
+
     /// Catches up with the world. Called before each fetch, and after a restore.
     fn prepare(_state: &mut Self::State, _world: &mut World) {}
 
@@ -224,6 +233,12 @@ unsafe impl<T: Derived> Sealed for T {
         let state = <T as Derived>::init(world, reader);
         assert_same_world::<T>(&token, world);
         (state, T::Base::init(world, reader), token)
+    }
+
+    #[inline]
+    fn before_run(world: &mut World) {
+        <T as Derived>::before_run(world);
+        T::Base::before_run(world);
     }
 
     #[inline]
@@ -276,6 +291,11 @@ macro_rules! tuple {
 
             fn init(world: &mut World, reader: &str) -> Self::State {
                 ($($T::init(world, reader),)*)
+            }
+
+            #[inline]
+            fn before_run(world: &mut World) {
+                $($T::before_run(world);)*
             }
 
             #[inline]

@@ -124,6 +124,7 @@ impl<P: Param> Reader<P> {
         name: &str,
         dt: Duration,
     ) -> Result<P::Item<'w>, MissingResource> {
+        P::before_run(world);
         self.attach(world, name);
         let run = Run { since: self.since, now: world.advance_tick(), dt };
         let (_, state) = self.state.as_mut().expect("attached above");

@@ -110,6 +110,7 @@ pub trait WorldQueries: Sealed {
     #[inline]
     fn params<P: StatelessParam + 'static>(&mut self) -> Result<P::Item<'_>, ParamError> {
         let world = self.world_mut();
+        P::before_run(world);
         state::<P>(world)?;
         let run = Run { now: world.tick(), ..Run::default() };
         let (mut parts, caches) = split(world);

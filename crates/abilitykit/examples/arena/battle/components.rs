@@ -1,11 +1,4 @@
 //! What a fighter is made of, besides the `Actor` that holds its stats.
-//!
-//! Each fighter is in one of four states, and each state is a component:
-//!
-//! ```text
-//! Ready -> WindUp -> Release -> Recovery -> Ready
-//!            '---- Interrupted ----^
-//! ```
 
 use abilitykit::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -19,13 +12,6 @@ pub(crate) enum Team {
 
 impl Team {
     pub(crate) const ALL: [Self; 2] = [Self::Red, Self::Blue];
-
-    pub(super) fn enemy(self) -> Self {
-        match self {
-            Self::Red => Self::Blue,
-            Self::Blue => Self::Red,
-        }
-    }
 }
 
 /// The effect that makes a fighter what it is.
@@ -67,32 +53,12 @@ pub(super) struct Target {
     pub(super) in_reach: bool,
 }
 
-/// An ability on its way.
+/// It is in a cast, from the windup to the end of the recovery.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub(super) struct Cast {
+pub(super) struct Casting {
     pub(super) ability: EffectId,
     pub(super) target: Entity,
 }
-
-/// Free to move, and to start a cast.
-#[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Ready;
-
-/// The seconds until its [`Cast`] goes off.
-#[derive(Clone, Serialize, Deserialize)]
-pub(super) struct WindUp(pub(super) f32);
-
-/// Its [`Cast`] goes off in this frame.
-#[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Release;
-
-/// The seconds until it is [`Ready`].
-#[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Recovery(pub(super) f32);
-
-/// Its [`Recovery`] is from a cast that was broken off.
-#[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Interrupted;
 
 /// It has the tag `state.stunned`. As a component, that can be a query's filter.
 #[derive(Clone, Serialize, Deserialize)]

@@ -27,7 +27,8 @@ impl Field {
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Frames(pub(super) u32);
 
-/// The only source of chance. No parallel loop rolls it, so threads cannot change the order.
+/// The chance that is not the rules': places, classes and gear. No parallel loop rolls it, so
+/// threads cannot change the order.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Dice(pub(super) u64);
 

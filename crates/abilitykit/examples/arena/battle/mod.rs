@@ -4,7 +4,6 @@ mod casting;
 mod components;
 mod deaths;
 mod field;
-mod grid;
 mod movement;
 mod playbook;
 mod recruits;
@@ -14,10 +13,11 @@ mod snapshots;
 use std::time::Duration;
 
 use abilitykit::effects::RonFile;
+use abilitykit::near::Grid;
 use abilitykit::prelude::*;
+use components::Position;
 pub(crate) use components::{Class, Team};
 use field::{Dice, Field, Frames};
-use grid::Grid;
 use playbook::Playbook;
 pub(crate) use score::Scores;
 
@@ -41,34 +41,36 @@ impl Battle {
     pub(crate) fn new(rules: &Rules) -> Result<Self> {
         let (mut world, mut scheduler) = (World::new(), Scheduler::new());
         world.insert_resource(Playbook::new(rules)?);
-        world.insert_resource(Grid::default());
         Gameplay::install(&mut world, &mut scheduler, rules)?;
+        let grid = Grid::new(4.0, |at: &Position| [at.x, at.y, 0.0], |&team: &Team| team as u32);
+        Gameplay::answer_near(&mut world, grid);
         // Nothing here listens for any other event, so none need be recorded.
         let effects = world.resource_mut::<Effects<Entity>>()?;
-        effects.set_event_filter(|kind| matches!(kind, EventKind::PoolEmptied(_)));
+        effects.set_event_details(false);
+        effects.set_event_filter(|kind| {
+            use EventKind::{Applied, CastEnded, CastReleased, PoolEmptied, Stacked};
+            matches!(kind, Applied { .. } | Stacked { .. } | CastReleased | CastEnded(_) | PoolEmptied(_))
+        });
 
         // A save knows what each system has yet to read by the system's name, which here is its
         // path. A game whose saves must outlive a renaming uses `add_named`.
         scheduler.add(Phase::PreUpdate, recruits::equip)?;
         scheduler.add(Phase::PreUpdate, score::count_recruits)?;
         scheduler.add(Phase::PreUpdate, recruits::mirror_stats)?;
-        scheduler.add(Phase::PreUpdate, grid::index)?;
 
         scheduler.add(Phase::Update, movement::pick_targets)?;
         scheduler.add(Phase::Update, movement::steer)?;
         scheduler.add(Phase::Update, movement::walk)?;
+        scheduler.add(Phase::Update, casting::choose)?;
         scheduler.add(Phase::Update, casting::begin)?;
-        scheduler.add(Phase::Update, casting::interrupt)?;
-        scheduler.add(Phase::Update, casting::wind_up)?;
-        scheduler.add(Phase::Update, casting::release)?;
-        scheduler.add(Phase::Update, casting::recover)?;
 
+        scheduler.add(Phase::PostUpdate, casting::end)?;
         scheduler.add(Phase::PostUpdate, deaths::fall)?;
         scheduler.add(Phase::PostUpdate, deaths::loot)?;
         scheduler.add(Phase::PostUpdate, recruits::reinforce)?;
 
         // A game would bring its display up to date here, while the fallen can still be seen.
-        scheduler.add(Phase::PreRender, score::count_interruptions)?;
+        scheduler.add(Phase::PreRender, score::count_casts)?;
         scheduler.add(Phase::PreRender, score::count_deaths)?;
 
         scheduler.add(Phase::PostRender, deaths::bury)?;
@@ -84,6 +86,7 @@ impl Battle {
         let teams = Team::ALL.into_iter().cycle().take(fighters as usize);
         let recruit = |team| recruits::recruit(team, &rules, &book, &field, &mut dice);
         self.world.spawn_batch(teams.map(recruit));
+        Gameplay::of(&mut self.world)?.set_seed(seed);
         self.world.insert_resource(field);
         self.world.insert_resource(dice);
         self.world.insert_resource(Scores::default());
@@ -102,6 +105,11 @@ impl Battle {
 
     pub(crate) fn rules(&self) -> Result<&Rules> {
         Ok(self.world.resource::<Effects<Entity>>()?.rules())
+    }
+
+    /// How many effects have been applied.
+    pub(crate) fn applications(&self) -> Result<u64> {
+        Ok(self.world.resource::<Scores>()?.applications)
     }
 
     /// How long the battle has lasted.

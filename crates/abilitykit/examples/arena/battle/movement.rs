@@ -3,30 +3,36 @@
 //! In the parallel loops, each fighter writes only to itself and reads what nobody writes. That is
 //! all it takes for the number of threads to change nothing.
 
+use abilitykit::GameplayReader;
+use abilitykit::effects::NearQuery;
+use abilitykit::near::Grid;
 use abilitykit::prelude::*;
 
-use super::components::{Body, Position, Ready, Stunned, Target, Team, Velocity};
+use super::components::{Body, Casting, Position, Stunned, Target, Velocity};
 use super::field::{Field, Frames};
-use super::grid::Grid;
 
 /// The filter for fighters who can act.
-pub(super) type Free = (With<Ready>, Without<Stunned>);
+pub(super) type Free = (Without<Casting>, Without<Stunned>);
 
 /// The frames between a fighter's looks for a nearer enemy.
 const LOOK_EVERY: u32 = 30;
+/// How far it sees, in metres.
+const SIGHT: f64 = 12.0;
 
 pub(super) fn pick_targets(
-    mut fighters: Query<(Entity, &Team, &Position, &mut Target), Free>,
+    mut fighters: Query<(Entity, &mut Target), Free>,
     living: Query<Entity>,
-    grid: Res<Grid>,
+    gameplay: GameplayReader,
     frames: Res<Frames>,
-) {
-    fighters.par_for_each(|(fighter, team, &at, mut target)| {
+) -> SystemResult {
+    let grid = gameplay.near_answer::<Grid>().ok_or("the battle has no grid")?;
+    fighters.par_for_each(|(fighter, mut target)| {
         let its_turn = fighter.index() % LOOK_EVERY == frames.0 % LOOK_EVERY;
         if its_turn || !target.enemy.is_some_and(|enemy| living.contains(enemy)) {
-            target.enemy = grid.nearest(team.enemy(), at);
+            target.enemy = grid.nearest(NearQuery::new("enemies", fighter, fighter, SIGHT));
         }
     });
+    Ok(())
 }
 
 /// Heads for the target, or with none in sight for the centre, and stops within reach.

@@ -1,5 +1,6 @@
 //! Handles to all that the code needs of the rules, looked up once.
 
+use abilitykit::near::Grid;
 use abilitykit::prelude::*;
 use abilitykit::stats::StatKind;
 
@@ -15,7 +16,6 @@ pub(super) struct Playbook {
     pub(super) health: StatId,
     pub(super) move_speed: StatId,
     pub(super) reach: StatId,
-    pub(super) cast_time: StatId,
     /// Absent if nothing in the rules stuns.
     pub(super) stunned: Option<Tag>,
 }
@@ -33,7 +33,6 @@ impl Playbook {
             health: stats.stat("health")?,
             move_speed: stats.stat("move_speed")?,
             reach: stats.stat("reach")?,
-            cast_time: stats.stat("cast_time")?,
             stunned: stats.tag("state.stunned").ok(),
         };
         if stats.kind(book.health)? != StatKind::Pool {
@@ -41,6 +40,9 @@ impl Playbook {
         }
         if book.classes.is_empty() {
             return Err("no effect has the tag `class`".into());
+        }
+        if let Some(set) = rules.sets().find(|set| !Grid::SETS.contains(set)) {
+            return Err(format!("an area has the set `{set}`, and not one of {:?}", Grid::SETS).into());
         }
         Ok(book)
     }

@@ -2,7 +2,7 @@
 
 use abilitykit::prelude::*;
 
-use super::components::{Body, Class, Fallen, Position, Recovery, Stunned, Target, Team, Velocity};
+use super::components::{Body, Class, Fallen, Position, Stunned, Target, Team, Velocity};
 use super::field::{Dice, Field};
 use super::playbook::Playbook;
 
@@ -25,8 +25,6 @@ pub(super) fn recruit(
         Velocity::default(),
         Body::default(),
         Target::default(),
-        // So that an army does not cast in step.
-        Recovery(dice.below(2.0)),
     )
 }
 

@@ -1,9 +1,10 @@
 //! Who did how well.
 
+use abilitykit::effects::CastEnd;
 use abilitykit::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::components::{Class, Fallen, Interrupted, Team};
+use super::components::{Class, Fallen, Team};
 use super::field::Frames;
 
 /// The battle so far.
@@ -13,6 +14,8 @@ pub(crate) struct Scores {
     pub(crate) losses: [u64; 2],
     /// In order of first appearance.
     pub(crate) classes: Vec<(Class, Score)>,
+    /// Every accepted application of an effect, each stage of a hit too.
+    pub(crate) applications: u64,
 }
 
 /// What the fighters of one class have done.
@@ -23,6 +26,7 @@ pub(crate) struct Score {
     /// Only those that the killer lived to see.
     pub(crate) kills: u64,
     pub(crate) casts: u64,
+    /// By a stun, or because the target fell.
     pub(crate) interrupted: u64,
 }
 
@@ -41,11 +45,20 @@ pub(super) fn count_recruits(recruits: Query<&Class, Added<Class>>, mut scores: 
     recruits.iter().for_each(|&class| scores.of(class).fielded += 1);
 }
 
-pub(super) fn count_interruptions(
-    interrupted: Query<&Class, Added<Interrupted>>,
+pub(super) fn count_casts(
+    mut events: EventReader<GameplayEvent>,
+    classes: Query<&Class>,
     mut scores: ResMut<Scores>,
 ) {
-    interrupted.iter().for_each(|&class| scores.of(class).interrupted += 1);
+    for event in events.read() {
+        if matches!(event.kind, EventKind::Applied { .. } | EventKind::Stacked { .. }) {
+            scores.applications += 1;
+        } else if let Ok(&class) = classes.get(event.target) {
+            let score = scores.of(class);
+            score.casts += u64::from(event.kind == EventKind::CastReleased);
+            score.interrupted += u64::from(event.kind == EventKind::CastEnded(CastEnd::Interrupted));
+        }
+    }
 }
 
 pub(super) fn count_deaths(

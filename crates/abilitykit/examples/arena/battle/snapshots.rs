@@ -2,13 +2,12 @@
 
 use std::path::Path;
 
-use abilitykit::Gameplay;
 use abilitykit::ecs::{LoadMode, SnapshotRegistry};
+use abilitykit::prelude::*;
 use abilitykit::save::{self, Format};
 
 use super::components::*;
 use super::field::{Dice, Field, Frames};
-use super::grid::Grid;
 use super::playbook::Playbook;
 use super::{Battle, Result, Scores};
 
@@ -25,13 +24,8 @@ fn registry() -> Result<SnapshotRegistry> {
     registry.component::<Velocity>("velocity")?.saved();
     registry.component::<Body>("body")?.saved();
     registry.component::<Target>("target")?.saved();
-    registry.component::<Cast>("cast")?.saved();
-    registry.component::<Ready>("ready")?.saved();
-    registry.component::<WindUp>("wind_up")?.saved();
-    registry.component::<Recovery>("recovery")?.saved();
-    registry.component::<Interrupted>("interrupted")?.saved();
+    registry.component::<Casting>("casting")?.saved();
     registry.component::<Stunned>("stunned")?.saved();
-    registry.component::<Release>("release")?.saved();
     registry.component::<Fallen>("fallen")?.saved();
 
     registry.resource::<Frames>("frames")?.saved();
@@ -39,7 +33,6 @@ fn registry() -> Result<SnapshotRegistry> {
     registry.resource::<Scores>("scores")?.saved();
     registry.ignore_resource::<Playbook>("playbook")?;
     registry.ignore_resource::<Field>("field")?;
-    registry.ignore_resource::<Grid>("grid")?;
     Ok(registry)
 }
 
@@ -64,6 +57,13 @@ impl Battle {
         let bytes = save::read_file(path)?;
         let report = save::load(&registry()?, world, scheduler, LoadMode::Replace, &bytes)?;
         world.insert_resource(Field::for_fighters(world.len()));
+        // These rules may lack a cast that was under way.
+        let (casters, effects, mut commands) =
+            world.params::<(Query<Entity, With<Casting>>, Res<Effects<Entity>>, Commands)>()?;
+        for caster in casters.iter().filter(|&caster| effects.cast(caster).is_none()) {
+            commands.remove_one::<Casting>(caster);
+        }
+        world.flush();
         Ok(report.losses().iter().map(ToString::to_string).collect())
     }
 }
