@@ -10,6 +10,10 @@ mod ecs {}
 mod readme {}
 
 #[cfg(feature = "ron")]
+#[doc = include_str!("../../../docs/combat.md")]
+mod combat {}
+
+#[cfg(feature = "ron")]
 #[doc = include_str!("../../../docs/effects.md")]
 mod effects {}
 

@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::ExitCode;
 
-use abilitykit::effects::Scenario;
+use abilitykit::effects::RonFile;
 use abilitykit::prelude::*;
 use clap::Parser;
 
@@ -109,7 +109,8 @@ fn a_fighter_whose_cast_the_new_rules_lack_goes_on_fighting() {
         scores.classes.iter().map(|(_, score)| score.casts).sum()
     };
     // With only this attack and no deaths, a fighter that stayed in its lost cast would never act.
-    let rules = RULES.replace("100 + 10 * strength", "1000000").replace("[\"attack\"],\n   ", "[],");
+    let rules =
+        RULES.replace("100 + 10 * strength", "1000000").replace("[\"attack\"],\n   ", "[],");
     let mut old = Battle::new(&Rules::from_ron(&rules).unwrap()).unwrap();
     old.muster(2, 1).unwrap();
     fight(&mut old, 5);
@@ -127,7 +128,7 @@ fn a_fighter_whose_cast_the_new_rules_lack_goes_on_fighting() {
 #[test]
 fn the_combat_of_the_rules_gives_the_numbers_of_its_scenario() {
     let scenario = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/arena/rules.test.ron");
-    Scenario::load(scenario).unwrap().run().unwrap();
+    RonFile::open(scenario).scenario().unwrap().run().unwrap();
 }
 
 #[test]
@@ -161,9 +162,11 @@ fn a_malformed_rules_file_gets_its_name_line_and_cause() {
 
 #[test]
 fn rules_that_lack_what_the_game_reads_are_refused_before_the_battle() {
-    for (good, bad, cause) in
-        [("\"reach\"", "\"range\"", "`reach`"), ("[\"class\"]", "[]", "`class`"), ("\"enemies\"", "\"foes\"", "`foes`")]
-    {
+    for (good, bad, cause) in [
+        ("\"reach\"", "\"range\"", "`reach`"),
+        ("[\"class\"]", "[]", "`class`"),
+        ("\"enemies\"", "\"foes\"", "`foes`"),
+    ] {
         let error = under_rules(&RULES.replace(good, bad)).unwrap_err();
         assert!(error.contains("mine.ron") && error.contains(cause), "{error}");
     }

@@ -4,5 +4,7 @@
 mod combat;
 #[cfg(feature = "ron")]
 mod gameplay;
+#[cfg(feature = "ron")]
+mod manual;
 #[cfg(all(feature = "save", feature = "std", feature = "ron"))]
 mod save;

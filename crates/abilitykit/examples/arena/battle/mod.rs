@@ -12,6 +12,7 @@ mod snapshots;
 
 use std::time::Duration;
 
+use abilitykit::ecs::SnapshotRegistry;
 use abilitykit::effects::RonFile;
 use abilitykit::near::Grid;
 use abilitykit::prelude::*;
@@ -19,6 +20,7 @@ use components::Position;
 pub(crate) use components::{Class, Team};
 use field::{Dice, Field, Frames};
 use playbook::Playbook;
+use score::Applications;
 pub(crate) use score::Scores;
 
 pub(crate) type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
@@ -34,6 +36,7 @@ pub(crate) fn own_rules() -> Result<Rules> {
 pub(crate) struct Battle {
     pub(crate) world: World,
     pub(crate) scheduler: Scheduler,
+    registry: SnapshotRegistry,
 }
 
 impl Battle {
@@ -41,6 +44,7 @@ impl Battle {
     pub(crate) fn new(rules: &Rules) -> Result<Self> {
         let (mut world, mut scheduler) = (World::new(), Scheduler::new());
         world.insert_resource(Playbook::new(rules)?);
+        world.insert_resource(Applications::default());
         Gameplay::install(&mut world, &mut scheduler, rules)?;
         let grid = Grid::new(4.0, |at: &Position| [at.x, at.y, 0.0], |&team: &Team| team as u32);
         Gameplay::answer_near(&mut world, grid);
@@ -49,7 +53,10 @@ impl Battle {
         effects.set_event_details(false);
         effects.set_event_filter(|kind| {
             use EventKind::{Applied, CastEnded, CastReleased, PoolEmptied, Stacked};
-            matches!(kind, Applied { .. } | Stacked { .. } | CastReleased | CastEnded(_) | PoolEmptied(_))
+            matches!(
+                kind,
+                Applied { .. } | Stacked { .. } | CastReleased | CastEnded(_) | PoolEmptied(_)
+            )
         });
 
         // A save knows what each system has yet to read by the system's name, which here is its
@@ -75,7 +82,7 @@ impl Battle {
 
         scheduler.add(Phase::PostRender, deaths::bury)?;
         scheduler.add(Phase::PostRender, score::count_frames)?;
-        Ok(Self { world, scheduler })
+        Ok(Self { world, scheduler, registry: snapshots::registry()? })
     }
 
     /// Scatters two armies over the field, and equips them.
@@ -107,9 +114,9 @@ impl Battle {
         Ok(self.world.resource::<Effects<Entity>>()?.rules())
     }
 
-    /// How many effects have been applied.
+    /// How many effects this run has applied.
     pub(crate) fn applications(&self) -> Result<u64> {
-        Ok(self.world.resource::<Scores>()?.applications)
+        Ok(self.world.resource::<Applications>()?.0)
     }
 
     /// How long the battle has lasted.

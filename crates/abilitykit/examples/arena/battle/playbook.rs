@@ -42,7 +42,9 @@ impl Playbook {
             return Err("no effect has the tag `class`".into());
         }
         if let Some(set) = rules.sets().find(|set| !Grid::SETS.contains(set)) {
-            return Err(format!("an area has the set `{set}`, and not one of {:?}", Grid::SETS).into());
+            return Err(
+                format!("an area has the set `{set}`, and not one of {:?}", Grid::SETS).into()
+            );
         }
         Ok(book)
     }

@@ -14,9 +14,11 @@ pub(crate) struct Scores {
     pub(crate) losses: [u64; 2],
     /// In order of first appearance.
     pub(crate) classes: Vec<(Class, Score)>,
-    /// Every accepted application of an effect, each stage of a hit too.
-    pub(crate) applications: u64,
 }
+
+/// Every accepted application of an effect in this run, each stage of a hit too.
+#[derive(Default)]
+pub(super) struct Applications(pub(super) u64);
 
 /// What the fighters of one class have done.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -49,14 +51,16 @@ pub(super) fn count_casts(
     mut events: EventReader<GameplayEvent>,
     classes: Query<&Class>,
     mut scores: ResMut<Scores>,
+    mut applications: ResMut<Applications>,
 ) {
     for event in events.read() {
         if matches!(event.kind, EventKind::Applied { .. } | EventKind::Stacked { .. }) {
-            scores.applications += 1;
+            applications.0 += 1;
         } else if let Ok(&class) = classes.get(event.target) {
             let score = scores.of(class);
             score.casts += u64::from(event.kind == EventKind::CastReleased);
-            score.interrupted += u64::from(event.kind == EventKind::CastEnded(CastEnd::Interrupted));
+            score.interrupted +=
+                u64::from(event.kind == EventKind::CastEnded(CastEnd::Interrupted));
         }
     }
 }
