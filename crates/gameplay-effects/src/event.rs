@@ -248,10 +248,14 @@ impl<Id> Log<Id> {
 
     #[inline(always)]
     pub(crate) fn push(&mut self, kind: EventKind, event: impl FnOnce(EventKind) -> Event<Id>) {
-        if self.limit > 0 && self.filter.is_none_or(|keep| keep(&kind)) {
+        // The filter gets a copy, so that `kind` need not be built in memory beforehand.
+        if self.limit == 0 || self.filter.is_some_and(|keep| !keep(&{ kind })) {
+            return;
+        } else if self.events.len() >= self.limit {
+            core::hint::cold_path();
             self.keep_latest(self.limit - 1);
-            self.events.push_back(event(kind));
         }
+        self.events.push_back(event(kind));
     }
 
     #[inline]

@@ -27,6 +27,7 @@ impl Bits {
         word >> (member % 64) & 1 == 1
     }
 
+    #[inline]
     pub fn contains_any(&self, members: &[u16]) -> Option<u16> {
         members.iter().copied().find(|&member| self.contains(member))
     }
@@ -132,6 +133,7 @@ impl High {
 }
 
 impl PartialEq for Bits {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
         let (ours, theirs) = (self.high(), other.high());
         let word = |words: &[u64], index: usize| words.get(index).copied().unwrap_or(0);

@@ -10,13 +10,13 @@ use smallvec::SmallVec;
 use super::State;
 use super::instance::Instance;
 use super::read::{Reader, whole};
-use super::record::Record;
+use super::record::{Cooldowns, Record};
 use super::trace::Tracer;
 use super::upstream::Copies;
 use crate::keys::InstanceSlot;
 use crate::rules::{Arg, ArgKind, Cast, Effect, Expr, Span, Tables};
 use crate::time::Nanos;
-use crate::{Actor, Application, EffectError, Expiry, Host, Overflow, Refusal, StackBy};
+use crate::{Actor, ActorId, Application, EffectError, Expiry, Host, Overflow, Refusal, StackBy};
 
 /// An application under consideration.
 pub(super) struct Admission<'a, H: Host + ?Sized> {
@@ -58,34 +58,73 @@ pub(super) struct Price {
     pub(super) recovery: Nanos,
 }
 
-impl<'a, H: Host + ?Sized> Admission<'a, H> {
-    /// The checks that need no formula and no argument. Most refusals of an ability are these.
-    #[inline(always)]
-    pub(super) fn check_readiness(&self) -> Result<(), Refusal> {
-        let (effect, stats) = (self.effect, &self.rules.stats);
-        let begins = effect.cast.as_ref().filter(|_| !self.releasing);
-        if !effect.traits.demands && begins.is_none() {
-            return Ok(());
+/// The checks that need no formula and no argument. Most refusals of an ability are these.
+#[inline(always)]
+pub(super) fn check_readiness<Id: ActorId>(
+    rules: &Tables,
+    state: &State<Id>,
+    effect: &Effect,
+    source: Option<&Actor>,
+    releasing: bool,
+) -> Result<(), Refusal> {
+    let begins = effect.cast.as_ref().filter(|_| !releasing);
+    if !effect.traits.demands && begins.is_none() {
+        return Ok(());
+    }
+    let source = source.ok_or(Refusal::SourceGone)?;
+    let (record, tags) = (state.live(source.key), source.tags());
+    if let Some(cast) = begins.and(record).and_then(Record::cast) {
+        return Err(Refusal::Casting(rules.effect(state.instances[cast.slot].effect).id));
+    } else if let Some(&lacked) = effect.source_requires.iter().find(|&&tag| !tags.contains(tag)) {
+        return Err(Refusal::SourceRequires(rules.stats.tag_id(lacked)));
+    }
+    let interrupting = || tags.contains_any(&begins?.interrupted_by);
+    if let Some(had) = tags.contains_any(&effect.source_blocked_by).or_else(interrupting) {
+        return Err(Refusal::SourceBlockedBy(rules.stats.tag_id(had)));
+    }
+    match record {
+        Some(record) if effect.charges.is_none() => {
+            check_cooldowns(rules, &record.cooldowns, state.now, effect, 1, releasing)
         }
-        let source = self.source.ok_or(Refusal::SourceGone)?;
-        let (record, tags) = (self.state.live(source.key), source.tags());
-        if let Some(cast) = begins.and(record).and_then(Record::cast) {
-            let casting = self.rules.effect(self.state.instances[cast.slot].effect);
-            return Err(Refusal::Casting(casting.id));
-        } else if let Some(&lacked) = effect.source_requires.iter().find(|&&t| !tags.contains(t)) {
-            return Err(Refusal::SourceRequires(stats.tag_id(lacked)));
-        }
-        let interrupting = || tags.contains_any(&begins?.interrupted_by);
-        if let Some(had) = tags.contains_any(&effect.source_blocked_by).or_else(interrupting) {
-            return Err(Refusal::SourceBlockedBy(stats.tag_id(had)));
-        }
-        match record {
-            Some(record) if effect.charges.is_none() => self.check_cooldowns(record, 1),
-            _ => Ok(()),
+        _ => Ok(()),
+    }
+}
+
+/// Refuses for the longest wait among an effect's cooldowns, given the `charges` of its own.
+#[inline(always)]
+fn check_cooldowns(
+    rules: &Tables,
+    cooldowns: &Cooldowns,
+    now: Nanos,
+    effect: &Effect,
+    charges: u32,
+    releasing: bool,
+) -> Result<(), Refusal> {
+    let own = effect.cooldown.as_ref();
+    let mut longest = own.map_or((0, now), |own| (own.0, cooldowns.ready_at(own.0, charges, now)));
+    for &(shared, _) in shared_cooldowns(effect, releasing) {
+        let ready = cooldowns.ready_at(shared, 1, now);
+        if ready > longest.1 {
+            longest = (shared, ready);
         }
     }
+    match longest {
+        (_, ready) if ready == now => Ok(()),
+        (cooldown, ready) => Err(Refusal::Cooldown {
+            cooldown: rules.cooldown_id(cooldown),
+            left: (ready - now).into(),
+        }),
+    }
+}
 
-    /// The other checks, in the order that the manual gives.
+/// The shared cooldowns that it waits for and starts. A cast has done that when it began.
+#[inline]
+fn shared_cooldowns(effect: &Effect, releasing: bool) -> &[(u16, Expr)] {
+    if releasing { &[] } else { &effect.shared_cooldowns }
+}
+
+impl<'a, H: Host + ?Sized> Admission<'a, H> {
+    /// The checks that follow [`check_readiness`], in the order that the manual gives.
     #[inline(always)]
     pub(super) fn decide(
         &self,
@@ -146,32 +185,6 @@ impl<'a, H: Host + ?Sized> Admission<'a, H> {
         slots.iter().map(move |&slot| (slot, &instances[slot]))
     }
 
-    /// The shared cooldowns that it waits for and starts. A cast has done that when it began.
-    #[inline]
-    fn shared_cooldowns(&self) -> &'a [(u16, Expr)] {
-        if self.releasing { &[] } else { &self.effect.shared_cooldowns }
-    }
-
-    #[inline(always)]
-    fn check_cooldowns(&self, record: &Record<H::Id>, charges: u32) -> Result<(), Refusal> {
-        let (now, mut longest) = (self.state.now, None);
-        let mut wait = |cooldown, charges: usize| {
-            let queue = record.cooldowns.queue(cooldown, now);
-            let ends = queue.len().checked_sub(charges).and_then(|index| queue.get(index));
-            if let Some(&(_, ends)) =
-                ends.filter(|own| longest.is_none_or(|(_, most)| own.1 > most))
-            {
-                longest = Some((cooldown, ends));
-            }
-        };
-        self.effect.cooldown.iter().for_each(|own| wait(own.0, charges as usize));
-        self.shared_cooldowns().iter().for_each(|shared| wait(shared.0, 1));
-        longest.map_or(Ok(()), |(cooldown, ends)| {
-            let cooldown = self.rules.cooldown_id(cooldown);
-            Err(Refusal::Cooldown { cooldown, left: (ends - now).into() })
-        })
-    }
-
     /// How many charges the source has in all, and how many of those are recharging.
     pub(super) fn charges(&self, args: &[f64], tracer: &mut Tracer<H::Id>) -> (u32, u32) {
         let (reader, effect) = (self.reader(self.source, args), self.effect);
@@ -197,7 +210,8 @@ impl<'a, H: Host + ?Sized> Admission<'a, H> {
             if charges == 0 && effect.cooldown.is_some() {
                 return Err(Refusal::NoCharges);
             } else if let Some(record) = self.state.live(source.key) {
-                self.check_cooldowns(record, charges)?;
+                let (cooldowns, now) = (&record.cooldowns, self.state.now);
+                check_cooldowns(self.rules, cooldowns, now, effect, charges, self.releasing)?;
             }
             price.charges = charges.saturating_sub(queued + 1);
         }
@@ -214,7 +228,7 @@ impl<'a, H: Host + ?Sized> Admission<'a, H> {
             price.costs.push(if amount > 0.0 { amount } else { 0.0 });
         }
         price.cooldowns.clear();
-        for (_, time) in effect.cooldown.iter().chain(self.shared_cooldowns()) {
+        for (_, time) in effect.cooldown.iter().chain(shared_cooldowns(effect, self.releasing)) {
             let Some(time) = Nanos::wait(reader.evaluate(time, tracer)) else { return Ok(false) };
             price.cooldowns.push(time);
         }

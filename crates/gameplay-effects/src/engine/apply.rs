@@ -3,13 +3,13 @@
 use gameplay_stats::internals::{Drive, Observer};
 
 use super::Effects;
-use super::admit::{Admission, Plan, capture};
+use super::admit::{Admission, Plan, capture, check_readiness};
 use super::chain::{Frame, FrameIndex, Step, Task};
 use super::read::Occasion;
 use super::run::{Cause, Run};
 use crate::keys::{InstanceSlot, RecordSlot};
 use crate::limits::MAX_INSTANCES;
-use crate::rules::{Effect, On, Span};
+use crate::rules::{Change, Effect, On, Span};
 use crate::time::Nanos;
 use crate::{
     ActorId, Application, CallerId, EffectError, EndReason, EventKind, Expiry, Host, Outcome,
@@ -59,9 +59,11 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
             self.abandon();
             return Err(*error);
         }
+        if !self.has_tasks() {
+            return Ok(self.outcome);
+        }
         let outcome = self.outcome;
-        self.finish()?;
-        Ok(outcome)
+        self.finish().map(|()| outcome)
     }
 
     /// Says whether an application is accepted. It takes over the latest frame, which is kept for
@@ -158,41 +160,50 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
     #[inline(always)]
     pub(super) fn admit(&mut self, frame: &Frame, effect: &Effect, releasing: bool) -> bool {
         if effect.traits.needs_admission {
-            return self.admit_by_checks(frame, effect, releasing);
+            let asks_source = effect.traits.demands || effect.cast.is_some();
+            return (!asks_source || self.admit_source(frame, effect, releasing))
+                && self.admit_by_checks(frame, effect, releasing);
         } else if effect.traits.captures && !frame.captured {
             self.capture_source(frame, effect);
         }
         true
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn capture_source(&mut self, frame: &Frame, effect: &Effect) {
         let Some(source) = self.state.actor(self.host, frame.source) else { return };
         let chain = &mut self.scratch.chain;
         let args = &mut chain.values[frame.values as usize..][..effect.captured_args()];
-        match source.reads_for_tags() {
-            true => {
-                capture(effect, &source, frame.tags.get(self.rules, &chain.tags), args, |_, _| {
-                    true
-                });
-            }
-            false => capture(effect, &source, &[], args, |_, _| true),
+        let all = |_: &_, _| true;
+        if source.reads_for_tags() {
+            core::hint::cold_path();
+            capture(effect, &source, frame.tags.get(self.rules, &chain.tags), args, all);
+        } else {
+            capture(effect, &source, &[], args, all);
         }
+    }
+
+    /// The first checks, which most refused abilities fail. They need no other set-up.
+    #[inline(never)]
+    fn admit_source(&mut self, frame: &Frame, effect: &Effect, releasing: bool) -> bool {
+        let source = self.state.actor(self.host, frame.source);
+        let ready = check_readiness(self.rules, self.state, effect, source.as_deref(), releasing);
+        drop(source);
+        ready.map_err(|refusal| self.refuse(frame, refusal)).is_ok()
     }
 
     #[inline(never)]
     fn admit_by_checks(&mut self, frame: &Frame, effect: &Effect, releasing: bool) -> bool {
-        match self.decide(frame, effect, releasing) {
-            Ok(plan) => self.scratch.plan = plan,
-            Err(refusal) => {
-                self.emit(frame.target.slot, self.cause, EventKind::Refused(refusal));
-                self.tracer.note(|| TraceKind::Refused(refusal));
-                self.scratch.chain.discard(frame);
-                self.outcome = Outcome::Refused(refusal);
-                return false;
-            }
-        }
-        true
+        let plan = self.decide(frame, effect, releasing);
+        plan.map(|plan| self.scratch.plan = plan).map_err(|why| self.refuse(frame, why)).is_ok()
+    }
+
+    #[inline(never)]
+    fn refuse(&mut self, frame: &Frame, refusal: Refusal) {
+        self.emit(frame.target.slot, self.cause, EventKind::Refused(refusal));
+        self.tracer.note(|| TraceKind::Refused(refusal));
+        self.scratch.chain.discard(frame);
+        self.outcome = Outcome::Refused(refusal);
     }
 
     /// What the latest admission has planned for this effect.
@@ -231,7 +242,6 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
             captures: !frame.captured,
             releasing,
         };
-        admission.check_readiness()?;
         let args = &mut scratch.chain.values[frame.values as usize..];
         admission.decide(args, &mut scratch.price, &mut scratch.copies, self.tracer)
     }
@@ -384,7 +394,7 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
     }
 
     /// Makes an effect's changes for this many stacks, each seeing what those before it did.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn make_changes(
         &mut self,
         frame: &Frame,
@@ -392,29 +402,39 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
         progress: f64,
         stacks: u16,
     ) {
-        let (mut rounds, times) = if effect.traits.repeats { (stacks, 1) } else { (1, stacks) };
-        while rounds > 0 {
-            rounds -= 1;
+        let (rounds, times) = if effect.traits.repeats { (stacks, 1) } else { (1, stacks) };
+        let reports = self.log.is_detailed(self.rules) || self.tracer.is_on();
+        let is_read = reports || effect.traits.sets_off || !effect.triggers.is_empty();
+        for _ in 0..rounds {
             for change in &effect.changes {
-                let by = self.evaluate(&change.by, frame, Occasion::NONE, progress);
-                let by = by * (f64::from(times) * frame.share);
-                let moved = match change.max {
-                    Some(max) if by.is_finite() => self
-                        .write(frame.target.slot, |stats, reporter| {
-                            stats.shift_pool([change.stat, max], by, reporter)
-                        }),
-                    _ => self.change_attribute(frame, change.stat, by),
-                };
-                if let Some(moved) = moved {
-                    let position =
-                        frame.values as usize + effect.args.len() + usize::from(change.position);
-                    let total = &mut self.scratch.chain.values[position];
+                let moved = self.make_change(frame, change, progress, times.into());
+                if let Some(moved) = moved.filter(|_| is_read) {
+                    let position = effect.args.len() + usize::from(change.position);
+                    let total = &mut self.scratch.chain.args_mut(frame)[position];
                     *total = if total.is_nan() { moved } else { *total + moved };
                 }
             }
         }
-        if self.log.is_detailed(self.rules) || self.tracer.is_on() {
+        if reports {
             self.report_moves(frame, effect);
+        }
+    }
+
+    /// Makes one change, and says how far its stat moved.
+    #[inline(never)]
+    fn make_change(
+        &mut self,
+        frame: &Frame,
+        change: &Change,
+        progress: f64,
+        times: f64,
+    ) -> Option<f64> {
+        let by = self.evaluate(&change.by, frame, Occasion::NONE, progress) * (times * frame.share);
+        match change.max {
+            Some(max) if by.is_finite() => self.write(frame.target.slot, |stats, reporter| {
+                stats.shift_pool([change.stat, max], by, reporter)
+            }),
+            _ => self.change_attribute(frame, change.stat, by),
         }
     }
 

@@ -167,7 +167,8 @@ impl<Id> Chain<Id> {
     #[inline(always)]
     pub(super) fn keep(&mut self, frame: &Frame) -> FrameIndex {
         let index = FrameIndex(self.frames.len() as u32);
-        self.frames.push(*frame);
+        // Unlike `push`, this copies it whole and not field by field.
+        self.frames.extend_from_slice(core::slice::from_ref(frame));
         self.tasks.push(Task::Leave(index));
         index
     }
@@ -230,10 +231,15 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
     /// Runs the chain to its end. Every call that writes ends with this.
     #[inline(always)]
     pub(crate) fn finish(&mut self) -> Result<(), EffectError> {
-        match self.scratch.chain.is_busy() || !self.scratch.interrupted.is_empty() {
+        match self.has_tasks() {
             true => self.run_tasks().map_err(|error| *error),
             false => Ok(()),
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn has_tasks(&self) -> bool {
+        self.scratch.chain.is_busy() || !self.scratch.interrupted.is_empty()
     }
 
     #[inline(never)]

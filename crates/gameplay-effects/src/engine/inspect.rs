@@ -7,7 +7,7 @@ use core::time::Duration;
 use gameplay_stats::{NameOrId, Tag, UnknownName};
 use smallvec::SmallVec;
 
-use super::admit::{Admission, set_caller_values};
+use super::admit::{Admission, check_readiness, set_caller_values};
 use super::trace::Tracer;
 use super::{Effects, State};
 use crate::keys::InstanceSlot;
@@ -182,10 +182,13 @@ impl<Id: ActorId> Effects<Id> {
         }
         let (target, source) =
             (self.lookup(host, application.target)?, self.lookup(host, application.source)?);
-        let admission = self.admission(host, effect, application.level, [&target, &source]);
-        if let Err(refusal) = admission.check_readiness() {
+        if let Err(refusal) =
+            check_readiness(&self.rules.0, &self.state, effect, Some(&source), false)
+        {
             return Ok(Some(refusal));
-        } else if admission.captures {
+        }
+        let admission = self.admission(host, effect, application.level, [&target, &source]);
+        if admission.captures {
             unknown(&mut args);
         }
         let (mut price, mut copies) = Default::default();

@@ -173,6 +173,21 @@ impl Cooldowns {
         &rest[..rest.iter().take_while(|own| own.0 == cooldown).count()]
     }
 
+    /// When one of a cooldown's `charges` is free, which may be `now`.
+    #[inline(always)]
+    pub(super) fn ready_at(&self, cooldown: u16, charges: u32, now: Nanos) -> Nanos {
+        let mut to_skip = charges;
+        for &(own, ends) in self.0.iter().rev() {
+            if own == cooldown {
+                to_skip = to_skip.wrapping_sub(1);
+                if to_skip == 0 {
+                    return ends.max(now);
+                }
+            }
+        }
+        now
+    }
+
     /// The time until a cooldown's next recharge ends, or zero.
     #[inline]
     pub(super) fn left(&self, cooldown: u16, now: Nanos) -> Nanos {

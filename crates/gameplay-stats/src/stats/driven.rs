@@ -135,9 +135,14 @@ impl Drive for Stats {
 
     #[inline]
     fn preload(&self) {
-        let cells = [0, 2, 5, 7, 10, 12].map(|cell| self.cells[cell].value.to_bits());
-        let entries = self.entries.iter().step_by(2).take(4).map(|entry| entry.key);
-        core::hint::black_box(entries.chain(cells).fold(0, |all, word| all ^ word));
+        let mut all = 0;
+        for cell in [0, 2, 5, 7, 10, 12] {
+            all ^= self.cells[cell].value.to_bits();
+        }
+        for entry in [0, 2, 4, 6] {
+            all ^= self.entries.get(entry).map_or(0, |entry| entry.key);
+        }
+        core::hint::black_box(all);
     }
 
     #[inline]
