@@ -83,7 +83,7 @@ mod version;
 pub use actor::Actor;
 pub use application::{Application, ApplicationId, CastPhase, InstanceId, Outcome, Refusal};
 pub use engine::{
-    ActiveCast, ActiveEffect, Charges, Effects, Prepared, Preview, TraceKind, TraceStep,
+    ActiveCast, ActiveEffect, Charges, Effects, PreparedApplication, Preview, TraceKind, TraceStep,
 };
 pub use error::EffectError;
 pub use event::{CastEnd, EndReason, Event, EventKind};

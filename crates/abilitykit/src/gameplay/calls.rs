@@ -5,7 +5,7 @@ use core::time::Duration;
 use ecs_core::Entity;
 use gameplay_effects::{
     ActiveEffect, Application, Charges, CooldownId, EffectError, EffectId, EffectsSave, InstanceId,
-    LoadReport, Outcome, Prepared, Preview, Refusal, Rules,
+    LoadReport, Outcome, PreparedApplication, Preview, Refusal, Rules,
 };
 use gameplay_stats::{NameOrId, SaveError, StatError, StatId, StatValue, StatsEdit};
 use modifiers_strategy::StrategyState;
@@ -67,7 +67,7 @@ impl Gameplay<'_> {
     pub fn prepare(
         &self,
         application: Application<'_, Entity>,
-    ) -> Result<Prepared<Entity>, EffectError> {
+    ) -> Result<PreparedApplication<Entity>, EffectError> {
         self.effects.prepare(&self.actors, application)
     }
 
@@ -77,7 +77,7 @@ impl Gameplay<'_> {
     /// As for [`Effects::apply_prepared`](crate::effects::Effects::apply_prepared).
     pub fn apply_prepared(
         &mut self,
-        prepared: &Prepared<Entity>,
+        prepared: &PreparedApplication<Entity>,
         target: Entity,
     ) -> Result<Outcome, EffectError> {
         self.effects.apply_prepared(&mut self.actors, prepared, target)

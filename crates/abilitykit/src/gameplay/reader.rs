@@ -6,7 +6,7 @@ use ecs_core::{Entity, EntityError, World};
 use ecs_query::__private::{Derived, Run};
 use ecs_query::{ParamError, Query, Res, StatelessParam, WorldQueries};
 use gameplay_effects::{
-    Actor, Application, Charges, EffectError, Effects, Prepared, Preview, Refusal,
+    Actor, Application, Charges, EffectError, Effects, PreparedApplication, Preview, Refusal,
 };
 
 use super::host::SharedActors;
@@ -82,7 +82,7 @@ impl<'w> GameplayReader<'w> {
     pub fn prepare(
         &self,
         application: Application<'_, Entity>,
-    ) -> Result<Prepared<Entity>, EffectError> {
+    ) -> Result<PreparedApplication<Entity>, EffectError> {
         self.effects.prepare(&self.actors, application)
     }
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use abilitykit::GameplayReader;
 use abilitykit::ecs::{Checkpoint, LoadMode, SnapshotRegistry};
-use abilitykit::effects::{EffectError, NearQuery, Prepared};
+use abilitykit::effects::{EffectError, NearQuery, PreparedApplication};
 use abilitykit::near::{AnswerNear, Grid, Near};
 use abilitykit::prelude::*;
 use abilitykit::save::{self, Format};
@@ -30,7 +30,7 @@ struct At([f32; 3]);
 struct Team(u32);
 
 #[derive(Clone, Serialize, Deserialize)]
-struct Arrow(Prepared<Entity>);
+struct Arrow(PreparedApplication<Entity>);
 
 struct Game {
     world: World,

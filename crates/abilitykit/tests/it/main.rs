@@ -6,5 +6,7 @@ mod combat;
 mod gameplay;
 #[cfg(feature = "ron")]
 mod manual;
+#[cfg(all(feature = "save", feature = "ron"))]
+mod peers;
 #[cfg(all(feature = "save", feature = "std", feature = "ron"))]
 mod save;

@@ -42,7 +42,7 @@ use dice::Dice;
 use digest::Digests;
 pub use inspect::{ActiveEffect, Charges};
 pub(crate) use instance::{Clocks, Instance};
-pub use prepare::Prepared;
+pub use prepare::PreparedApplication;
 pub use preview::Preview;
 pub(crate) use read::Reader;
 pub(crate) use record::{Casting, Record, Stream};

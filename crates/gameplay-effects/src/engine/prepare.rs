@@ -18,7 +18,7 @@ use crate::{ActorId, Application, EffectError, EffectId, Host, Outcome};
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
-pub struct Prepared<Id> {
+pub struct PreparedApplication<Id> {
     version: Version<1>,
     effect: EffectId,
     source: Id,
@@ -27,7 +27,7 @@ pub struct Prepared<Id> {
     values: SmallVec<[(u64, f64); 4]>,
 }
 
-impl<Id: Copy> Prepared<Id> {
+impl<Id: Copy> PreparedApplication<Id> {
     /// The effect.
     pub fn effect(&self) -> EffectId {
         self.effect
@@ -39,29 +39,29 @@ impl<Id: Copy> Prepared<Id> {
     }
 
     /// Gives its source a new id, as when a save is loaded into new entities.
-    pub fn map_source<New>(self, map: impl FnOnce(Id) -> New) -> Prepared<New> {
+    pub fn map_source<New>(self, map: impl FnOnce(Id) -> New) -> PreparedApplication<New> {
         let Self { version, effect, source, level, values } = self;
-        Prepared { version, effect, source: map(source), level, values }
+        PreparedApplication { version, effect, source: map(source), level, values }
     }
 }
 
-impl<Id> Prepared<Id> {
+impl<Id> PreparedApplication<Id> {
     fn numbers(&self) -> impl Iterator<Item = (u64, u64)> {
         let values = self.values.iter().map(|&(key, value)| (key, value.to_bits()));
         [(self.values.len() as u64, self.level.to_bits())].into_iter().chain(values)
     }
 }
 
-impl<Id: PartialEq> PartialEq for Prepared<Id> {
+impl<Id: PartialEq> PartialEq for PreparedApplication<Id> {
     fn eq(&self, other: &Self) -> bool {
         (self.effect, &self.source) == (other.effect, &other.source)
             && self.numbers().eq(other.numbers())
     }
 }
 
-impl<Id: Eq> Eq for Prepared<Id> {}
+impl<Id: Eq> Eq for PreparedApplication<Id> {}
 
-impl<Id: Hash> Hash for Prepared<Id> {
+impl<Id: Hash> Hash for PreparedApplication<Id> {
     fn hash<H: Hasher>(&self, state: &mut H) {
         (self.effect, &self.source).hash(state);
         self.numbers().for_each(|pair| pair.hash(state));
@@ -97,7 +97,7 @@ impl<Id: ActorId> Effects<Id> {
         &self,
         host: &H,
         application: Application<'_, Id>,
-    ) -> Result<Prepared<Id>, EffectError> {
+    ) -> Result<PreparedApplication<Id>, EffectError> {
         let (rules, Application { source, level, .. }) = (&*self.rules.0, application);
         let effect = application.resolve(rules)?;
         let mut args = SmallVec::<[f64; 16]>::from_elem(f64::NAN, effect.args.len());
@@ -105,7 +105,7 @@ impl<Id: ActorId> Effects<Id> {
         capture(effect, &*self.lookup(host, source)?, &effect.tags, &mut args, |_, _| true);
         let values = effect.args.iter().zip(args).filter(|(_, value)| value.is_finite());
         let values = values.map(|(arg, value)| (arg.key, value)).collect();
-        Ok(Prepared { version: Version, effect: effect.id, source, level, values })
+        Ok(PreparedApplication { version: Version, effect: effect.id, source, level, values })
     }
 
     /// Applies a [prepared](Self::prepare) effect, whether or not its source is still there.
@@ -120,7 +120,7 @@ impl<Id: ActorId> Effects<Id> {
     pub fn apply_prepared<H: Host<Id = Id> + ?Sized>(
         &mut self,
         host: &mut H,
-        prepared: &Prepared<Id>,
+        prepared: &PreparedApplication<Id>,
         target: Id,
     ) -> Result<Outcome, EffectError> {
         let mut run = self.run(host);

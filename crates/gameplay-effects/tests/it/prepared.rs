@@ -13,7 +13,7 @@ const ARROWS: &str = r#"
     "haste": (duration: 10, cooldown: 30, modifiers: [(attribute: "speed", op: Add, value: 50)]),
 "#;
 
-fn launched() -> (Game, Prepared<u32>) {
+fn launched() -> (Game, PreparedApplication<u32>) {
     let mut game = Game::new(ARROWS);
     game.apply("pyromancy");
     let shot = Application::new("arrow", HERO).caller(&[("draw", 0.5)]);
@@ -22,7 +22,7 @@ fn launched() -> (Game, Prepared<u32>) {
     (game, ron::from_str(&text).unwrap())
 }
 
-fn land(game: &mut Game, arrow: &Prepared<u32>) -> [f64; 3] {
+fn land(game: &mut Game, arrow: &PreparedApplication<u32>) -> [f64; 3] {
     game.effects.apply_prepared(&mut game.actors, arrow, ANN).unwrap();
     ["mana", "health", "mark"].map(|stat| game[ANN][stat])
 }
