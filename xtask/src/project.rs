@@ -25,6 +25,7 @@ pub(crate) const UNSAFE_MODULES: &[&str] = &[
     "crates/ecs-core/src/storage/resources.rs",
     "crates/ecs-core/src/storage/shared.rs",
     "crates/ecs-core/src/storage/values.rs",
+    "crates/ecs-derive/src/query.rs",
     "crates/ecs-query/src/filter.rs",
     "crates/ecs-query/src/term.rs",
     "crates/ecs-query/src/typed/data/component.rs",
@@ -44,7 +45,7 @@ pub(crate) const UNSAFE_MODULES: &[&str] = &[
     "benches/peers/flecs/src/get.rs",
     "benches/peers/flecs/src/heap.rs",
     "benches/peers/runner/src/heap.rs",
-    "benches/peers/workloads/src/lib.rs",
+    "benches/peers/workloads/src/avx2.rs",
     "xtask/determinism/src/lib.rs",
 ];
 

@@ -7,8 +7,6 @@
 //! Each derive only converts a struct to and from a tuple of its fields. So the field types must be as
 //! visible as the struct is.
 
-#![forbid(unsafe_code)]
-
 mod bundle;
 mod input;
 mod param;

@@ -1,5 +1,7 @@
 //! `#[derive(QueryData)]`: the struct fetches as a tuple of its fields does.
 
+#![allow(unsafe_code, reason = "it runs none, but writes an `unsafe impl` that `ecs-query` proves")]
+
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 use syn::{Error, Fields, Lifetime, Result, parse_quote};

@@ -56,6 +56,7 @@ impl<T: Component> QueryFilter for With<T> {}
 impl<T: Component> StructuralFilter for With<T> {}
 
 // SAFETY: it passes exactly the entities that have a `T`, which is the fact that it states.
+#[doc(hidden)]
 unsafe impl<T: Component> Term for With<T> {
     type View<'w> = &'w Presence;
 
@@ -77,6 +78,7 @@ impl<T: Component> QueryFilter for Without<T> {}
 impl<T: Component> StructuralFilter for Without<T> {}
 
 // SAFETY: it passes exactly the entities that have no `T`, which is the fact that it states.
+#[doc(hidden)]
 unsafe impl<T: Component> Term for Without<T> {
     type View<'w> = &'w Presence;
 
@@ -111,6 +113,7 @@ macro_rules! watch {
         impl<T: Component> QueryFilter for $Filter<T> {}
 
         // SAFETY: it declares the stamps that it reads, and passes only entities that have a `T`.
+        #[doc(hidden)]
         unsafe impl<T: Component> Term for $Filter<T> {
             type View<'w> = (&'w Column, Since);
 
@@ -160,6 +163,7 @@ macro_rules! tuple {
         impl<$($T: StructuralFilter),*> StructuralFilter for Or<($($T,)*)> {}
 
         // SAFETY: it declares what its elements reach, but none of their facts.
+        #[doc(hidden)]
         unsafe impl<$($T: Term),*> Term for Or<($($T,)*)> {
             type Ids = ($($T::Ids,)*);
             type View<'w> = ($($T::View<'w>,)*);

@@ -6,11 +6,13 @@
 // Lets `components!` name this crate the same way here as elsewhere.
 extern crate self as workloads;
 
+mod avx2;
 pub mod ecs;
 pub mod gameplay;
 pub mod rollback;
 mod trial;
 
+pub use avx2::{has_avx2, with_avx2};
 #[doc(hidden)]
 pub use bytemuck;
 pub use trial::{Idiom, Reading, Trial, built, idiom, prepared_trial, trial};
@@ -109,31 +111,6 @@ pub fn shuffled(count: usize, seed: u64) -> Vec<usize> {
 /// The items at these indices.
 pub fn pick<T: Copy>(items: &[T], indices: &[usize]) -> Vec<T> {
     indices.iter().map(|&index| items[index]).collect()
-}
-
-/// Whether this processor can run [`with_avx2`].
-pub fn has_avx2() -> bool {
-    #[cfg(target_arch = "x86_64")]
-    return is_x86_feature_detected!("avx2");
-    #[cfg(not(target_arch = "x86_64"))]
-    false
-}
-
-/// Calls `body`, compiled for AVX2 if the processor has it. `a` and `b` stay separate arguments, so that the compiler
-/// knows that they do not overlap.
-#[inline]
-#[allow(unsafe_code, reason = "it calls code compiled for a detected processor feature")]
-pub fn with_avx2<A, B>(a: A, b: B, body: impl FnOnce(A, B)) {
-    #[cfg(target_arch = "x86_64")]
-    if has_avx2() {
-        #[target_feature(enable = "avx2")]
-        fn wide<A, B>(a: A, b: B, body: impl FnOnce(A, B)) {
-            body(a, b);
-        }
-        // SAFETY: the processor has AVX2.
-        return unsafe { wide(a, b, body) };
-    }
-    body(a, b);
 }
 
 /// Scrambles a number, so that errors in a sum of them do not cancel out.

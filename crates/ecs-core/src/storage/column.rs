@@ -15,7 +15,7 @@ use core::mem::needs_drop;
 use core::ptr::NonNull;
 
 use super::arena::Arena;
-use super::history::{History, Since};
+use super::history::History;
 use super::shared::Shared;
 use super::values::Values;
 use crate::entities::Slots;
@@ -399,5 +399,22 @@ impl Drop for Column {
                 }
             }
         });
+    }
+}
+
+/// How far a reader has read.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Since {
+    /// It has seen the writes up to this tick.
+    pub writes: Tick,
+    /// It has seen what restores undid up to this tick. Only a reader that was itself restored is
+    /// further here than in `writes`.
+    pub restores: Tick,
+}
+
+impl From<Tick> for Since {
+    #[inline]
+    fn from(tick: Tick) -> Self {
+        Self { writes: tick, restores: tick }
     }
 }

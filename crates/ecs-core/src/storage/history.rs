@@ -3,25 +3,8 @@
 //! The columns of an [exclusive set](super::exclusive) share one history. That is exact, because an
 //! entity has at most one of them, and entering a column stamps the entity as added.
 
-use crate::Tick;
+use super::Since;
 use crate::stamps::{Event, Stamps};
-
-/// How far a reader has read.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Since {
-    /// It has seen the writes up to this tick.
-    pub writes: Tick,
-    /// It has seen what restores undid up to this tick. Only a reader that was itself restored is
-    /// further here than in `writes`.
-    pub restores: Tick,
-}
-
-impl From<Tick> for Since {
-    #[inline]
-    fn from(tick: Tick) -> Self {
-        Self { writes: tick, restores: tick }
-    }
-}
 
 #[derive(Debug, Default)]
 pub(super) struct History {

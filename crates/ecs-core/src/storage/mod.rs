@@ -37,9 +37,9 @@ use core::any::TypeId;
 
 pub(crate) use batch::{Batch, Places};
 pub use column::Column;
+pub use column::Since;
 use exclusive::Sets;
 pub use fields::FieldMut;
-pub use history::Since;
 pub(crate) use mirror::{CopyValues, Mirror, Way};
 pub(crate) use queue::Queue;
 pub use resources::{ResourceTicks, Resources};

@@ -5,6 +5,7 @@
 use alloc::boxed::Box;
 use core::any::{Any, TypeId, type_name};
 use core::cell::UnsafeCell;
+use core::sync::atomic::AtomicU8;
 
 use super::Since;
 use crate::type_map::TypeMap;
@@ -12,7 +13,11 @@ use crate::{Component, MissingResource, Tick};
 
 /// A world's resources.
 #[derive(Debug, Default)]
-pub struct Resources(TypeMap<Entry>);
+pub struct Resources(
+    TypeMap<Entry>,
+    /// Takes no room, and keeps the auto traits that `public-api.txt` gives a world.
+    [AtomicU8; 0],
+);
 
 #[derive(Debug)]
 struct Entry {

@@ -1,5 +1,6 @@
 //! Questions that change nothing.
 
+use alloc::vec::Vec;
 use core::fmt;
 use core::ops::Deref;
 use core::time::Duration;
@@ -14,8 +15,23 @@ use crate::keys::InstanceSlot;
 use crate::rules::{Effect, EffectIndex, Tables};
 use crate::time::Nanos;
 use crate::{
-    Actor, ActorId, Application, CooldownId, EffectError, EffectId, Host, InstanceId, Refusal,
+    Actor, ActorId, Application, CooldownId, EffectError, EffectId, Event, Host, InstanceId,
+    Outcome, Refusal,
 };
+
+/// What an application would do. See [`Effects::preview`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Preview<Id> {
+    /// What [`Effects::apply`] would return.
+    pub outcome: Outcome,
+    /// The target as it would be.
+    pub target: Actor,
+    /// The source as it would be.
+    pub source: Actor,
+    /// The events that those two would have.
+    pub events: Vec<Event<Id>>,
+}
 
 /// An instance of an effect on an actor. See [`Effects::active`].
 #[derive(Clone, Copy)]

@@ -3,25 +3,11 @@
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
-use super::Effects;
 use super::instance::Instance;
 use super::record::Casting;
+use super::{Effects, Preview};
 use crate::keys::{ActorKey, InstanceSlot};
-use crate::{Actor, ActorId, Application, CastPhase, EffectError, Event, Host, Outcome, WithNear};
-
-/// What an application would do. See [`Effects::preview`].
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Preview<Id> {
-    /// What [`Effects::apply`] would return.
-    pub outcome: Outcome,
-    /// The target as it would be.
-    pub target: Actor,
-    /// The source as it would be.
-    pub source: Actor,
-    /// The events that those two would have.
-    pub events: Vec<Event<Id>>,
-}
+use crate::{Actor, ActorId, Application, CastPhase, EffectError, Host, Outcome, WithNear};
 
 impl<Id: ActorId> Effects<Id> {
     /// Applies an effect to copies of its target and source, as for a tooltip.

@@ -21,69 +21,71 @@ pub enum Severity {
 /// `Display` prints it as rustc would: the cause, the file, line and column, and the source line
 /// with a caret. The alternate form, `{:#}`, adds ANSI colours.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Diagnostic(pub(crate) Report);
+pub struct Diagnostic {
+    report: Report,
+}
 
 impl Diagnostic {
     /// Whether this is an error or a warning.
     pub fn severity(&self) -> Severity {
-        if self.0.is_warning { Severity::Warning } else { Severity::Error }
+        if self.report.is_warning { Severity::Warning } else { Severity::Error }
     }
 
     /// The cause, on one line.
     pub fn message(&self) -> &str {
-        &self.0.message
+        &self.report.message
     }
 
     /// The name of the file.
     pub fn file(&self) -> &str {
-        &self.0.file
+        &self.report.file
     }
 
     /// The line, from 1, unless the file could not be read as text at all.
     pub fn line(&self) -> Option<usize> {
-        self.0.excerpts.first().map(|excerpt| excerpt.line)
+        self.report.excerpts.first().map(|excerpt| excerpt.line)
     }
 
     /// The column in characters, from 1, wherever there is a [`line`](Self::line).
     pub fn column(&self) -> Option<usize> {
-        self.0.excerpts.first().map(|excerpt| excerpt.column)
+        self.report.excerpts.first().map(|excerpt| excerpt.column)
     }
 
     /// How to mend it, where that is known.
     pub fn help(&self) -> Option<&str> {
-        self.0.help.as_deref()
+        self.report.help.as_deref()
     }
 
     /// Further facts, such as the chain of includes.
     pub fn notes(&self) -> impl Iterator<Item = &str> {
-        self.0.notes.iter().map(|note| note.as_str())
+        self.report.notes.iter().map(|note| note.as_str())
     }
 
     /// The bytes at fault in the text as it was given, wherever there is a [`line`](Self::line).
     pub fn range(&self) -> Option<Range<usize>> {
-        self.0.excerpts.first().map(|excerpt| excerpt.range.clone())
+        self.report.excerpts.first().map(|excerpt| excerpt.range.clone())
     }
 
     /// The other places that it involves, each as a file's name, its bytes and a label.
     pub fn related(&self) -> impl Iterator<Item = (&str, Range<usize>, &str)> {
-        let others = self.0.excerpts.iter().skip(1);
+        let others = self.report.excerpts.iter().skip(1);
         others.map(|excerpt| (&*excerpt.file, excerpt.range.clone(), &*excerpt.label))
     }
 
     /// The name or word that was probably meant in place of the one in [`range`](Self::range),
     /// without any quotes that the range has.
     pub fn suggestion(&self) -> Option<&str> {
-        self.0.suggestion.as_deref()
+        self.report.suggestion.as_deref()
     }
 
     pub(crate) fn new(problem: Problem, sources: &Sources) -> Self {
-        Self(Report::new(problem, sources))
+        Self { report: Report::new(problem, sources) }
     }
 }
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
+        self.report.fmt(f)
     }
 }
 

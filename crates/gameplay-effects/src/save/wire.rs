@@ -17,8 +17,15 @@ use crate::version;
 const FIELDS: &[&str] =
     &["version", "now", "next_order", "ids", "actors", "departed", "events", "combat"];
 
-impl<Id: Serialize> Serialize for EffectsSave<Id> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+// Both signatures are spelled as a derive spells them, which `public-api.txt` keeps for good.
+impl<Id> Serialize for EffectsSave<Id>
+where
+    Id: Serialize,
+{
+    fn serialize<__S>(&self, serializer: __S) -> Result<__S::Ok, __S::Error>
+    where
+        __S: Serializer,
+    {
         let Self { now, next_order, ids, actors, departed, events, combat } = self;
         let (version, count) = if combat.is_some() { (2_u32, 8) } else { (1, 7) };
         let mut fields = serializer.serialize_struct("EffectsSave", count)?;
@@ -34,8 +41,14 @@ impl<Id: Serialize> Serialize for EffectsSave<Id> {
     }
 }
 
-impl<'de, Id: Deserialize<'de>> Deserialize<'de> for EffectsSave<Id> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+impl<'de, Id> Deserialize<'de> for EffectsSave<Id>
+where
+    Id: Deserialize<'de>,
+{
+    fn deserialize<__D>(deserializer: __D) -> Result<Self, __D::Error>
+    where
+        __D: Deserializer<'de>,
+    {
         deserializer.deserialize_struct("EffectsSave", FIELDS, AnyVersion(PhantomData))
     }
 }

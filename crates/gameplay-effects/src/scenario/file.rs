@@ -9,7 +9,8 @@ use super::{Scenario, read};
 use crate::load::{Load, is_scenario};
 use crate::{Diagnostic, Diagnostics, RonFile, Rules};
 
-impl RonFile<'_> {
+#[allow(clippy::needless_lifetimes, reason = "`public-api.txt` keeps the name for good")]
+impl<'a> RonFile<'a> {
     /// Loads the file as a scenario.
     ///
     /// # Errors

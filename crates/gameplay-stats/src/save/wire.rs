@@ -11,8 +11,12 @@ use super::{StatsSave, v1};
 const NAME: &str = "StatsSave";
 const FIELDS: [&str; 2] = ["version", "stats"];
 
+// Both signatures are spelled as a derive spells them, which `public-api.txt` keeps for good.
 impl Serialize for StatsSave {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+    fn serialize<__S>(&self, serializer: __S) -> Result<__S::Ok, __S::Error>
+    where
+        __S: Serializer,
+    {
         let mut save = serializer.serialize_struct(NAME, FIELDS.len())?;
         save.serialize_field(FIELDS[0], &Self::VERSION)?;
         save.serialize_field(FIELDS[1], &self.stats)?;
@@ -21,7 +25,10 @@ impl Serialize for StatsSave {
 }
 
 impl<'de> Deserialize<'de> for StatsSave {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+    fn deserialize<__D>(deserializer: __D) -> Result<Self, __D::Error>
+    where
+        __D: Deserializer<'de>,
+    {
         deserializer.deserialize_struct(NAME, &FIELDS, Fields)
     }
 }

@@ -264,7 +264,7 @@ impl<T: Component, F: Form<T>> Coded<T, F> {
         saved: F::Saved,
         loading: &mut Loading<'_>,
     ) -> Result<Option<T>, LoadError> {
-        if let Some(trial) = &loading.trial {
+        if let Some(trial) = &mut loading.trial {
             return trial.compare(index, &saved).map(|()| None);
         }
         let loaded = self.form.load(saved, loading).map(Some);

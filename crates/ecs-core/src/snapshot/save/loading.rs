@@ -8,8 +8,9 @@ use core::fmt::{self, Display};
 
 use super::error::ensure;
 use super::guard::Watch;
+use super::trial::Check;
 use super::v1::{Defined, Entities, History, Slot};
-use super::{LoadError, Loss, TrialLoad};
+use super::{LoadError, Loss};
 use crate::entities::{Allocator, Kind, Kinds};
 use crate::grid::{BLOCK, PAGE};
 use crate::storage::values_for_a_page;
@@ -58,7 +59,7 @@ pub struct Loading<'w> {
     pub(super) owner: Option<Entity>,
     pub(super) losses: BTreeSet<Loss>,
     /// Set if this is only a trial.
-    pub(super) trial: Option<TrialLoad>,
+    pub(super) trial: Option<&'w mut Check>,
 }
 
 impl<'w> Loading<'w> {

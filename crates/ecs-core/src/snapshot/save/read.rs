@@ -175,7 +175,7 @@ impl<'de> Visitor<'de> for Section<'_, '_> {
                 return watch.lift(Err(LoadError::Unregistered { part, name }));
             };
             watch.lift(ensure(loading.read.insert(name.clone()), "a type is listed twice"))?;
-            loading.trial.iter().for_each(|trial| trial.reach(&name));
+            loading.trial.iter_mut().for_each(|trial| trial.current.clone_from(&name));
             loading.name = name;
             types.next_value_seed(Values { codec, loading, watch })?;
             loading.name.clear();

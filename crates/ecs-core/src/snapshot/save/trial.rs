@@ -51,16 +51,16 @@ impl TrialLoad {
     /// If it would not load, or would load as other values.
     pub fn run<'de>(&self, save: impl Deserializer<'de>) -> Result<(), LoadError> {
         let (registry, mut world) = (&self.0.registry, World::new());
+        let written = self.0.written.take().unwrap_or_default();
+        let mut check = Check { written, current: String::new() };
         let mut loading = Loading::new(&mut world, LoadMode::Replace);
-        loading.trial = Some(self.clone());
-        self.reach("");
+        loading.trial = Some(&mut check);
         // A low limit is for what this game will read from others, not for what it may write.
-        registry.read(
-            loading,
-            registry.load_limit.max(SnapshotRegistry::DEFAULT_LOAD_LIMIT),
-            save,
-        )?;
-        ensure(self.0.written.take().is_none_or(|left| left.is_empty()), "a value is lost")
+        let limit = registry.load_limit.max(SnapshotRegistry::DEFAULT_LOAD_LIMIT);
+        let read = registry.read(loading, limit, save).map(drop);
+        self.0.current.replace(check.current);
+        read?;
+        ensure(check.written.is_empty(), "a value is lost")
     }
 
     /// The registered name and the Rust type of what was last written or read. After an error, it
@@ -86,12 +86,23 @@ impl TrialLoad {
             written.push_back(fingerprint(value).wrapping_add(index as u64));
         }
     }
+}
 
+/// A trial's side of a [`Loading`], which must stay `Send` and `Sync`.
+pub(super) struct Check {
+    written: VecDeque<u64>,
+    pub(super) current: String,
+}
+
+impl Check {
     /// Checks a value that was read against the next that was written.
-    pub(super) fn compare(&self, index: usize, value: &impl Serialize) -> Result<(), LoadError> {
-        let written = self.0.written.borrow_mut().as_mut().and_then(VecDeque::pop_front);
+    pub(super) fn compare(
+        &mut self,
+        index: usize,
+        value: &impl Serialize,
+    ) -> Result<(), LoadError> {
         let read = fingerprint(value).wrapping_add(index as u64);
-        ensure(written == Some(read), "it reads back as another value")
+        ensure(self.written.pop_front() == Some(read), "it reads back as another value")
     }
 }
 

@@ -3,50 +3,31 @@
 //! There are two checks. No line of a released `public-api.txt` may be gone (`listing`), and
 //! `cargo-semver-checks` must find no break (`semver`). The first sees changed types, which the
 //! second does not; the second sees additions that break, such as a variant of an exhaustive enum.
-//! Neither follows an item into another crate by itself, so both are told what has [moved](Move).
 //!
 //! The released listings are kept in the repository, so the first runs in any copy of it. The
 //! second needs the released source from git, which a shallow clone fetches.
 
-mod listing;
-mod semver;
-
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
-use serde_json::Value;
+use anyhow::{Result, ensure};
 
 use crate::api;
 use crate::project::{RELEASE, RELEASED_API};
 use crate::shell::{Run, command, root};
 use crate::workspace::{self, Crate};
 
-/// A released item that another of our crates now defines, and that is re-exported at its old path.
-struct Move {
-    name: String,
-    /// The library that released it, at its root.
-    from: String,
-    /// The library that defines it.
-    to: String,
-}
-
 /// Runs both checks, or the one named in `args`.
 pub(crate) fn run(args: &[&str]) -> Result<()> {
     ensure!(matches!(args, [] | ["listing" | "semver"]), "the checks are `listing` and `semver`");
     let released = command("gzip --decompress --stdout").arg(RELEASED_API).read()?;
     let new = libraries(&root())?;
-    let listings = api::listings(&new)?;
-    let mut moves = Vec::new();
-    for library in &new {
-        let json = read_json(&api::json_path(&api::target(), library))?;
-        moves.extend(re_exports(&json).filter(|moved| listing::defines(&released, moved)));
-    }
-
     let mut faults = Vec::new();
     if args != ["semver"] {
-        let current: String = listings.into_iter().map(|(_, listing)| listing).collect();
-        let gone = listing::gone(&released, &current, &moves);
+        let current: String =
+            api::listings(&new)?.into_iter().map(|(_, listing)| listing).collect();
+        let gone = gone(&released, &current);
         eprintln!("{} of {} released lines are gone", gone.len(), released.lines().count());
         faults.extend(gone.iter().map(|line| format!("gone: {line}")));
     }
@@ -54,7 +35,7 @@ pub(crate) fn run(args: &[&str]) -> Result<()> {
         if let Some(source) = check_out()? {
             let old = libraries(&source)?;
             faults.extend(lost_features(&old, &new));
-            faults.extend(semver::breaks(&source, &old, &new, &moves)?);
+            faults.extend(breaks(&source, &old, &new)?);
         } else {
             let absent = "the release is neither in this clone nor to be had from its `origin`";
             ensure!(args.is_empty(), absent);
@@ -108,28 +89,46 @@ fn lost_features(old: &[Crate], new: &[Crate]) -> Vec<String> {
     faults
 }
 
-fn read_json(path: &Path) -> Result<Value> {
-    let bytes = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
-    Ok(serde_json::from_slice(&bytes)?)
+/// The lines of `released` that `current` lacks.
+fn gone<'a>(released: &'a str, current: &str) -> Vec<&'a str> {
+    let current: BTreeSet<&str> = current.lines().collect();
+    released.lines().filter(|line| !current.contains(line)).collect()
 }
 
-/// What the root of a library re-exports from other crates under the same name, from its rustdoc.
-fn re_exports(json: &Value) -> impl Iterator<Item = Move> {
-    let root = &json["index"][json["root"].to_string()];
-    workspace::list(&root["inner"]["module"]["items"]).filter_map(move |id| {
-        let import = json["index"][id.to_string()]["inner"].get("use")?;
-        let path = json["paths"][import["id"].to_string()]["path"].as_array()?;
-        if *path.first()? == root["name"] || *path.last()? != import["name"] {
-            return None;
-        }
-        let text = |value: &Value| value.as_str().map(str::to_owned);
-        Some(Move { name: text(&import["name"])?, from: text(&root["name"])?, to: text(&path[0])? })
-    })
+/// The libraries in which `cargo-semver-checks` finds a break. It prints the details itself.
+fn breaks(source: &Path, old: &[Crate], new: &[Crate]) -> Result<Vec<String>> {
+    // The tool needs private and hidden items to tell what is sealed, and what a program can build.
+    const FLAGS: &str = "--document-private-items --document-hidden-items --cap-lints allow";
+    ensure!(
+        command("cargo semver-checks --version").succeeds(),
+        "cargo-semver-checks is absent; get it with `cargo install --locked cargo-semver-checks`"
+    );
+    let (old_target, new_target) = (source.join("target"), api::target());
+    api::write_json(source, &old_target, old, FLAGS)?;
+    api::write_json(&root(), &new_target, new, FLAGS)?;
+    let is_broken = |library: &&Crate| {
+        command("cargo semver-checks --release-type minor --baseline-rustdoc")
+            .arg(api::json_path(&old_target, library))
+            .arg("--current-rustdoc")
+            .arg(api::json_path(&new_target, library))
+            .run()
+            .is_err()
+    };
+    let fault =
+        |library: &Crate| format!("cargo-semver-checks fails for {}; see above", library.name);
+    Ok(old.iter().filter(is_broken).map(fault).collect())
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_changed_signature_is_gone_and_a_new_line_is_no_fault() {
+        let released = "pub mod a\npub fn a::line() -> u32\n";
+        let current = released.replace("u32", "u64") + "pub fn a::more()\n";
+        assert_eq!(gone(released, &current), ["pub fn a::line() -> u32"]);
+    }
 
     #[test]
     fn a_lost_crate_feature_or_default_is_a_fault_and_a_new_one_is_not() {
