@@ -18,6 +18,7 @@ Examples:
   abilitykit test scenarios/
   abilitykit explain duel.ron hero move_speed --at 4
   abilitykit sim duel.ron --plot duel.svg
+  abilitykit balance arena.test.ron --runs 10000
 
 A file named `-` is standard input.
 Exit status: 0 for success, 1 for a failed check or test, 2 for wrong usage."
@@ -62,6 +63,8 @@ Examples:
   abilitykit sim duel.ron --actor hero --format csv --bom > hero.csv
   abilitykit sim duel.ron --attribute health --attribute move_speed --plot duel.svg")]
     Sim(Sim),
+    Hit(crate::hit::Args),
+    Balance(crate::balance::Args),
     /// Lay files out in the standard way, with their comments
     Fmt(crate::fmt::Fmt),
     /// Serve an editor, as a language server on standard input and output
@@ -102,6 +105,9 @@ pub(crate) struct Explain {
     /// The moment to explain, after all that happens at it [default: the scenario's end]
     #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
     pub(crate) at: Option<Duration>,
+    /// The seed of the rolls [default: the file's `seed`, or 0]
+    #[arg(long, value_name = "N")]
+    pub(crate) seed: Option<u64>,
 }
 
 #[derive(Debug, Args)]
@@ -123,9 +129,12 @@ pub(crate) struct Sim {
     /// Show only this attribute or pool; may be repeated [default: all that change]
     #[arg(long = "attribute", value_name = "NAME")]
     pub(crate) attributes: Vec<String>,
+    /// The seed of the rolls [default: the file's `seed`, or 0]
+    #[arg(long, value_name = "N")]
+    pub(crate) seed: Option<u64>,
 }
 
-fn seconds(text: &str) -> Result<Duration, &'static str> {
+pub(crate) fn seconds(text: &str) -> Result<Duration, &'static str> {
     let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     time.ok_or("expected seconds from 0 up, with a decimal point and no unit, such as 1.5")
 }

@@ -10,7 +10,7 @@ use crate::text::{printable, seconds};
 use crate::{Failure, input};
 
 pub(crate) fn run(args: &Explain, out: &mut dyn Write) -> Result<(), Failure> {
-    let scenario = input::open(&args.scenario).scenario()?;
+    let scenario = input::scenario(&args.scenario, args.seed)?;
     let actor = scenario.actor(&args.actor)?;
     let stat = scenario.rules().stats().stat(&args.attribute)?;
     let moment = Moment::at(&scenario, args.at)?;

@@ -48,30 +48,53 @@ impl Format {
 }
 
 fn table(rows: &[Row<'_>], out: &mut dyn Write) -> io::Result<()> {
-    let heading = ["time", "actor", "event", "name", "details"].map(String::from);
     let cells = |row: &Row<'_>| {
-        let [actor, name] =
-            [row.actor, row.attribute.or(row.effect).unwrap_or_default()].map(printable);
-        [seconds(row.time), actor, row.event.into(), name, printable(&row.details())]
+        let name = row.attribute.or(row.effect).unwrap_or_default();
+        vec![seconds(row.time), row.actor.into(), row.event.into(), name.into(), row.details()]
     };
-    let mut widths = heading.each_ref().map(|cell| cell.width());
-    for row in rows {
-        for (width, cell) in widths.iter_mut().zip(cells(row)) {
-            *width = cell.width().min(WIDEST).max(*width);
+    let heading = ["time", "actor", "event", "name", "details"].map(String::from);
+    aligned(&heading, || rows.iter().map(cells), out)
+}
+
+/// Prints a table. It goes through the rows twice, first for the widths.
+pub(crate) fn aligned<Rows: Iterator<Item = Vec<String>>>(
+    heading: &[String],
+    rows: impl Fn() -> Rows,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let mut widths = vec![0; heading.len()];
+    for row in rows().chain([heading.to_vec()]) {
+        for (width, cell) in widths.iter_mut().zip(row) {
+            *width = printable(&cell).width().min(WIDEST).max(*width);
         }
     }
-    let line = |cells: [String; 5]| {
-        let padded = cells.iter().zip(widths).map(|(cell, width)| {
+    let line = |cells: &[String]| {
+        let padded = cells.iter().map(|cell| printable(cell)).zip(&widths).map(|(cell, width)| {
             format!("{cell}{}", " ".repeat(width.saturating_sub(cell.width()) + 2))
         });
         padded.collect::<String>().trim_end().to_owned()
     };
     writeln!(out, "{HEADING}{}{HEADING:#}", line(heading))?;
-    rows.iter().try_for_each(|row| writeln!(out, "{}", line(cells(row))))
+    rows().try_for_each(|row| writeln!(out, "{}", line(&row)))
+}
+
+/// Prints CSV.
+pub(crate) fn records(
+    mut records: impl Iterator<Item = impl IntoIterator<Item = String>>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let mut writer = csv::Writer::from_writer(out);
+    records.try_for_each(|record| writer.write_record(record)).map_err(|error| {
+        match error.into_kind() {
+            // Keeps the kind, by which a closed pipe is told from a failure.
+            csv::ErrorKind::Io(error) => error,
+            other => io::Error::other(format!("{other:?}")),
+        }
+    })?;
+    writer.flush()
 }
 
 fn csv(rows: &[Row<'_>], out: &mut dyn Write) -> io::Result<()> {
-    let mut writer = csv::Writer::from_writer(out);
     let heading = [
         "time",
         "actor",
@@ -84,22 +107,14 @@ fn csv(rows: &[Row<'_>], out: &mut dyn Write) -> io::Result<()> {
         "stacks",
         "reason",
     ];
-    let mut write = |record: [String; 10]| {
-        writer.write_record(record).map_err(|error| match error.into_kind() {
-            // Keeps the kind, by which a closed pipe is told from a failure.
-            csv::ErrorKind::Io(error) => error,
-            other => io::Error::other(format!("{other:?}")),
-        })
-    };
-    write(heading.map(String::from))?;
-    for row in rows {
+    let rows = rows.iter().map(|row| {
         let exact = |value| match value {
             Some(Value::Number(number)) => number.to_string(),
             Some(Value::Flag(flag)) => flag.to_string(),
             Some(Value::Variant(name)) => inert(name),
             None => String::new(),
         };
-        write([
+        [
             seconds(row.time),
             inert(row.actor),
             row.event.into(),
@@ -110,13 +125,13 @@ fn csv(rows: &[Row<'_>], out: &mut dyn Write) -> io::Result<()> {
             inert(row.source.unwrap_or_default()),
             row.stacks.map(|stacks| stacks.to_string()).unwrap_or_default(),
             inert(row.reason.as_deref().unwrap_or_default()),
-        ])?;
-    }
-    writer.flush()
+        ]
+    });
+    records([heading.map(String::from)].into_iter().chain(rows), out)
 }
 
 /// Text that a spreadsheet will not run as a formula.
-fn inert(text: &str) -> String {
+pub(crate) fn inert(text: &str) -> String {
     let text = printable(text);
     let runs = text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
     if runs { format!("'{text}") } else { text }
@@ -152,7 +167,7 @@ fn json(rows: &[Row<'_>], out: &mut dyn Write) -> io::Result<()> {
 }
 
 /// JSON allows raw characters that a terminal obeys. Their escapes mean the same.
-fn escape_for_terminal(json: &str) -> String {
+pub(crate) fn escape_for_terminal(json: &str) -> String {
     let escape =
         |c: char| if is_unprintable(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() };
     if json.contains(is_unprintable) { json.chars().map(escape).collect() } else { json.into() }

@@ -5,7 +5,7 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use abilitykit::effects::RonFile;
+use abilitykit::effects::{Diagnostics, RonFile, Scenario};
 
 use crate::Failure;
 
@@ -27,6 +27,11 @@ pub(crate) fn open(path: &Path) -> RonFile<'static> {
     } else {
         RonFile::open(path)
     }
+}
+
+/// Loads a scenario, with another seed if one is given.
+pub(crate) fn scenario(path: &Path, seed: Option<u64>) -> Result<Scenario, Diagnostics> {
+    Ok(seed.into_iter().fold(open(path).scenario()?, Scenario::with_seed))
 }
 
 /// What messages call `path`.

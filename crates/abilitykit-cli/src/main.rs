@@ -3,13 +3,16 @@
 #![forbid(unsafe_code)]
 
 mod args;
+mod balance;
 mod check;
 mod explain;
 mod fmt;
 mod formats;
+mod hit;
 mod input;
 mod lsp;
 mod mirror;
+mod picture;
 mod sim;
 mod style;
 mod test;
@@ -74,6 +77,8 @@ fn main() -> ExitCode {
         }
         Command::Explain(args) => explain::run(args, &mut out),
         Command::Sim(args) => sim::run(args, &mut out),
+        Command::Hit(args) => hit::run(args, &mut out),
+        Command::Balance(args) => balance::run(args, &mut out),
         Command::Fmt(args) => fmt::run(args, &mut out),
         Command::Lsp(_) => {
             // The server writes from a thread of its own, which needs the lock on the output.

@@ -1,38 +1,26 @@
 //! `abilitykit sim`.
 
 use std::collections::HashSet;
-use std::fs;
 use std::hash::Hash;
 use std::io::Write;
-use std::path::Path;
 
 use abilitykit::stats::UnknownName;
 use abilitykit_lab::{Selection, Timeline};
 
 use crate::args::Sim;
-use crate::{Failure, input};
+use crate::{Failure, input, picture};
 
 pub(crate) fn run(args: &Sim, out: &mut dyn Write) -> Result<(), Failure> {
-    if let Some(path) = &args.plot
-        && path.extension().is_some_and(|end| !end.eq_ignore_ascii_case("svg"))
-    {
-        let path = path.display();
-        return Err(Failure::Usage(format!("a plot is SVG, so `{path}` should end in .svg")));
-    }
+    picture::check(args.plot.as_deref())?;
     args.format.check(args.bom)?;
-    let scenario = input::open(&args.scenario).scenario()?;
+    let scenario = input::scenario(&args.scenario, args.seed)?;
     let mut selection = Selection::default();
     selection.actors = resolve(&args.actors, |name| scenario.actor(name))?;
     selection.stats = resolve(&args.attributes, |name| scenario.rules().stats().stat(name))?;
     let timeline = Timeline::record(&scenario, &selection)?;
-    if let Some(path) = &args.plot {
-        let svg = timeline.plot(&title(&args.scenario));
-        if input::is_standard(path) {
-            return Ok(out.write_all(svg.as_bytes())?);
-        }
-        fs::write(path, svg).map_err(|error| {
-            Failure::Other(format!("cannot write `{}`: {error}", path.display()))
-        })?;
+    if picture::write(args.plot.as_deref(), || timeline.plot(&picture::title(&args.scenario)), out)?
+    {
+        return Ok(());
     }
     args.format.mark(args.bom, out)?;
     Ok(args.format.write(timeline.rows(), out)?)
@@ -47,9 +35,4 @@ fn resolve<Id: Copy + Eq + Hash>(
     let mut seen = HashSet::new();
     ids.retain(|&id| seen.insert(id));
     Ok(ids)
-}
-
-fn title(scenario: &Path) -> String {
-    let file = scenario.file_stem().filter(|_| !input::is_standard(scenario));
-    file.map_or("scenario".into(), |stem| stem.to_string_lossy().trim_end_matches(".test").into())
 }

@@ -2,10 +2,13 @@
 
 use std::io::Write;
 
+use abilitykit::effects::{Diagnostics, Scenario};
+use abilitykit_lab::{Study, check_limits};
+
 use crate::args::Test;
 use crate::style::{BAD, GOOD, tell};
 use crate::text::{count, printable};
-use crate::{Failure, input};
+use crate::{Failure, balance, input};
 
 pub(crate) fn run(args: &Test, out: &mut dyn Write) -> Result<(), Failure> {
     let (mut passed, mut failed) = (0, 0);
@@ -22,7 +25,7 @@ pub(crate) fn run(args: &Test, out: &mut dyn Write) -> Result<(), Failure> {
             continue;
         }
         let name = printable(&input::name(&input.path));
-        match loaded.and_then(|scenario| scenario.run()) {
+        match loaded.and_then(|scenario| check(&scenario)) {
             Ok(expectations) => {
                 passed += 1;
                 say(format!(
@@ -45,4 +48,13 @@ pub(crate) fn run(args: &Test, out: &mut dyn Write) -> Result<(), Failure> {
     }
     say(format!("{passed} passed, {failed} failed"));
     if failed > 0 { Err(Failure::Reported) } else { Ok(written?) }
+}
+
+/// Checks a scenario's expectations and then its limits, and says how many there are.
+fn check(scenario: &Scenario) -> Result<usize, Diagnostics> {
+    let expectations = scenario.run()?;
+    if scenario.limits().is_empty() {
+        return Ok(expectations);
+    }
+    Ok(expectations + check_limits(scenario, &balance::play(&Study::new(scenario), None)?)?)
 }

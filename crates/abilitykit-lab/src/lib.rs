@@ -8,14 +8,22 @@
 //! | What is wrong in this file, and what can be typed here? | [`editor`] |
 //! | What happens, and when? | [`Timeline`] |
 //! | Why does a stat have this value? | [`Moment`] |
+//! | Why did that hit for so much? | [`hits()`], [`Hit`] |
+//! | Who wins, how soon, and what is a stat worth? | [`Study`] |
 
 #![forbid(unsafe_code)]
 
+mod balance;
 pub mod editor;
+mod hits;
 mod moment;
 mod plot;
 pub mod text;
 mod timeline;
 
+pub use balance::{
+    Batch, Estimate, Figure, Histogram, Report, Study, StudyError, Tally, Variant, check_limits,
+};
+pub use hits::{Hit, Line, LineKind, Move, hits};
 pub use moment::Moment;
 pub use timeline::{Row, Selection, Timeline, Value};

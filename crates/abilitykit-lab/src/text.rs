@@ -32,6 +32,15 @@ pub fn number(value: f64) -> String {
     }
 }
 
+/// A value to six significant digits, or to its whole part if that has more.
+pub fn short(value: f64) -> String {
+    number(if value.abs() < 1e5 {
+        format!("{value:.5e}").parse().unwrap_or(value)
+    } else {
+        value.round()
+    })
+}
+
 /// Seconds, exactly, without trailing zeros.
 pub fn seconds(time: Duration) -> String {
     let exact = format!("{}.{:09}", time.as_secs(), time.subsec_nanos());

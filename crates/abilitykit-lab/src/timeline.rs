@@ -4,11 +4,13 @@ use std::collections::HashSet;
 use std::time::Duration;
 use std::{fmt, mem};
 
-use abilitykit::effects::{Diagnostics, EndReason, Event, EventKind, Playback, Rules, Scenario};
+use abilitykit::effects::{
+    CastEnd, Diagnostics, EndReason, Event, EventKind, Playback, Rules, Scenario,
+};
 use abilitykit::stats::{StatId, StatKind};
 
 use crate::plot::Traces;
-use crate::text::{count, number};
+use crate::text::{count, number, seconds};
 
 /// The part of a scenario that a [`Timeline`] shows. The default is all of it.
 #[derive(Clone, Debug, Default)]
@@ -137,6 +139,8 @@ impl<'a> Timeline<'a> {
     pub fn record(scenario: &'a Scenario, choice: &Selection) -> Result<Self, Diagnostics> {
         let names = Names { rules: scenario.rules(), actors: scenario.actors().collect() };
         let mut playback = scenario.play(None);
+        // They repeat what the other events say.
+        playback.set_event_details(false);
         let mut actors = choice.actors.clone();
         actors.retain(|&actor| actor < names.actors.len());
         if choice.actors.is_empty() {
@@ -154,6 +158,19 @@ impl<'a> Timeline<'a> {
                     changed.extend(stat);
                     later.push(names.row(event));
                 }
+            }
+            for &actor in playback
+                .fight()
+                .iter()
+                .flat_map(|fight| fight.newly_out())
+                .filter(|&actor| present.contains(actor))
+            {
+                later.push(Row {
+                    time: playback.effects().now(),
+                    actor: names.actors[actor],
+                    event: "out",
+                    ..Row::default()
+                });
             }
             // A step that moves the clock despawns nobody, and a step despawns at most one.
             let time = playback.effects().now();
@@ -248,6 +265,32 @@ impl<'a> Names<'a> {
             EventKind::StrategiesRefused(_) => {
                 because("ignored", "its strategies do not fit".into())
             }
+            EventKind::CastBegan { windup } => {
+                because("began", format!("windup {} s", seconds(windup)))
+            }
+            EventKind::CastReleased => row("released"),
+            EventKind::CastEnded(CastEnd::Interrupted) => row("interrupted"),
+            EventKind::CastEnded(CastEnd::Finished) => row("finished"),
+            EventKind::CastEnded(_) => because("finished", "it could not be released".into()),
+            EventKind::ChargeUsed { left, .. } => because("charge", format!("{left} left")),
+            EventKind::CooldownMoved { cooldown, left } => {
+                let name = self.rules.cooldown_name(cooldown).unwrap_or_default();
+                because("retimed", format!("the cooldown `{name}` has {} s left", seconds(left)))
+            }
+            EventKind::TimeMoved { instance, left } => {
+                let what = if instance.is_some() { "an effect" } else { "the windup" };
+                because("retimed", format!("{what} has {} s left", seconds(left)))
+            }
+            EventKind::Dispelled { effect, stacks, .. } => {
+                let name = self.rules.effect_name(effect).unwrap_or_default();
+                because("dispelled", format!("`{name}` loses {}", count(stacks.into(), "stack")))
+            }
+            EventKind::Rolled { roll, chance } => {
+                let reason = chance.map(|chance| {
+                    format!("{}under {}", if roll < chance { "" } else { "not " }, number(chance))
+                });
+                Row { value: Some(Value::Number(roll)), reason, ..row("rolled") }
+            }
             other => because("other", format!("{other:?}")),
         }
     }
@@ -258,6 +301,11 @@ impl<'a> Names<'a> {
             EndReason::Cleansed(by) => {
                 format!("cleansed by `{}`", self.rules.effect_name(by).unwrap_or_default())
             }
+            EndReason::Dispelled(by) => {
+                format!("dispelled by `{}`", self.rules.effect_name(by).unwrap_or_default())
+            }
+            EndReason::Displaced => "displaced by a further application".into(),
+            EndReason::Interrupted => "interrupted".into(),
             EndReason::Consumed => "consumed".into(),
             EndReason::TargetGone => "the target is gone".into(),
             _ => "removed".into(),

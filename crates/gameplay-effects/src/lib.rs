@@ -98,7 +98,7 @@ pub use rules::{
 };
 pub use save::{EffectsSave, LoadReport};
 #[cfg(feature = "ron")]
-pub use scenario::{CheckReport, Playback, Scenario};
+pub use scenario::{CheckReport, Fight, Limit, Playback, Scenario};
 
 /// What the facade needs of this crate's insides. It is outside the stability promise.
 #[doc(hidden)]

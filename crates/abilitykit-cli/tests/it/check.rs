@@ -6,7 +6,7 @@ use crate::{RULES, folder, pipe, run, run_with};
 
 #[test]
 fn the_shipped_rules_are_clean() {
-    assert_eq!(run(RULES, "check --deny-warnings .").ok(), "ok: 12 files, 0 errors, 0 warnings\n");
+    assert_eq!(run(RULES, "check --deny-warnings .").ok(), "ok: 14 files, 0 errors, 0 warnings\n");
 }
 
 #[test]

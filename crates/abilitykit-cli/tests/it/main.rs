@@ -1,5 +1,6 @@
 //! The command, run as a designer runs it.
 
+mod balance;
 mod check;
 mod explain;
 mod fmt;
@@ -132,6 +133,14 @@ fn wrong_usage_exits_with_2() {
         "sim duel.test.ron --attribute nothing",
         "sim duel.test.ron --plot duel.ron",
         "explain duel.test.ron hero",
+        "hit arena.test.ron --effect nothing",
+        "balance arena.test.ron --runs 0",
+        "balance arena.test.ron --measure luck",
+        "balance arena.test.ron --actor nobody",
+        "balance arena.test.ron --sweep knight.armor",
+        "balance arena.test.ron --sweep knight.health=1..2",
+        "balance arena.test.ron --weight knight.power=0,5",
+        "balance arena.test.ron arena.test.ron --weight knight",
         "explain duel.test.ron hero health --at -1",
         "explain duel.test.ron hero health --at 1,5",
     ] {
@@ -145,7 +154,15 @@ fn wrong_usage_exits_with_2() {
 
 #[test]
 fn every_help_has_examples() {
-    for line in ["--help", "check --help", "test --help", "explain --help", "sim --help"] {
+    for line in [
+        "--help",
+        "check --help",
+        "test --help",
+        "explain --help",
+        "sim --help",
+        "hit --help",
+        "balance --help",
+    ] {
         assert!(run(RULES, line).ok().contains("Examples:\n  abilitykit "), "{line}");
     }
 }

@@ -1,5 +1,6 @@
 //! A timeline as an SVG picture: a panel for each attribute, and the effects as bars beneath.
 
+mod report;
 mod scale;
 mod svg;
 mod traces;
@@ -100,20 +101,7 @@ impl Display for Plot<'_> {
             0 => lanes_top - TITLE,
             lanes => lanes_top + LANE * lanes as f64,
         };
-        let height = bottom + FOOTER;
-        writeln!(
-            f,
-            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{height}" viewBox="0 0 {WIDTH} {height}" role="img" font-family="-apple-system, 'Segoe UI', Helvetica, Arial, sans-serif" font-size="12">"#
-        )?;
-        writeln!(f, "<title>{}</title>", escaped(self.title))?;
-        writeln!(f, r##"<rect width="{WIDTH}" height="{height}" rx="8" fill="#fff"/>"##)?;
-        text(
-            f,
-            (MARGIN, 32.0),
-            INK,
-            r#" font-size="17" font-weight="600""#,
-            &fitted(self.title, 80),
-        )?;
+        open(f, self.title, bottom + FOOTER)?;
         for (index, panel) in self.panels.iter().enumerate() {
             let top = HEADER + TITLE + (TITLE + PANEL) * index as f64;
             self.frame(f, panel.title, top, PANEL)?;
@@ -289,6 +277,17 @@ impl Plot<'_> {
         }
         Ok(())
     }
+}
+
+/// Starts a picture, with its title.
+fn open(f: &mut Formatter<'_>, title: &str, height: f64) -> fmt::Result {
+    writeln!(
+        f,
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{height}" viewBox="0 0 {WIDTH} {height}" role="img" font-family="-apple-system, 'Segoe UI', Helvetica, Arial, sans-serif" font-size="12">"#
+    )?;
+    writeln!(f, "<title>{}</title>", escaped(title))?;
+    writeln!(f, r##"<rect width="{WIDTH}" height="{height}" rx="8" fill="#fff"/>"##)?;
+    text(f, (MARGIN, 32.0), INK, r#" font-size="17" font-weight="600""#, &fitted(title, 80))
 }
 
 fn draw_bar(

@@ -13,6 +13,8 @@ mod dice;
 mod digest;
 mod edit;
 mod follow;
+#[cfg(feature = "ron")]
+mod foresee;
 mod hash;
 mod inspect;
 mod instance;

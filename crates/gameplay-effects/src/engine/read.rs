@@ -87,7 +87,7 @@ impl<Id: ActorId> Reader<'_, Id> {
     }
 
     #[inline(always)]
-    fn load(&self, name: Name) -> f64 {
+    pub(super) fn load(&self, name: Name) -> f64 {
         match name {
             Name::Arg(arg) => self.args.get(usize::from(arg)).copied().unwrap_or(f64::NAN),
             Name::Cell(cell) => self.cell(0, cell).unwrap_or(f64::NAN),

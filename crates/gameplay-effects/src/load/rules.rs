@@ -7,7 +7,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::mem;
 
-use gameplay_stats::{NameKind, RuleIssueKind, UnknownName};
+use gameplay_stats::{NameKind, RuleIssueKind, RuleLocation, UnknownName};
 use rules_syntax::Shape;
 use rules_syntax::internals::{
     DIAGNOSTICS, Fields, Name, Node, Parsed, Problem, Span, Walk, defined_twice,
@@ -42,6 +42,8 @@ pub(crate) struct Load<'n> {
     pub(super) templates: Templates<'n>,
     /// Each set of rules, after those that it includes.
     sets: Vec<Fields<'n>>,
+    /// The `when` of each of a scenario's priorities.
+    conditions: Vec<&'n Node<'n>>,
     /// Absent only while a definition is added, and once built.
     builder: Option<RulesBuilder>,
     /// Whether to go on through the includes of a file that does not parse, as an editor needs.
@@ -55,8 +57,18 @@ impl<'n> Load<'n> {
         builder: RulesBuilder,
         salvages: bool,
     ) -> Self {
-        let (defined, trees, templates, sets) = Default::default();
-        Self { reader, defined, trees, walk, templates, sets, builder: Some(builder), salvages }
+        let (defined, trees, templates, sets, conditions) = Default::default();
+        Self {
+            reader,
+            defined,
+            trees,
+            walk,
+            templates,
+            sets,
+            conditions,
+            builder: Some(builder),
+            salvages,
+        }
     }
 
     /// The outermost value of a file, if it can be read.
@@ -101,6 +113,12 @@ impl<'n> Load<'n> {
             self.include(&path);
         }
         self.sets.push(fields);
+    }
+
+    /// Has a formula compiled with the rules, and gives its position among their conditions.
+    pub(crate) fn condition(&mut self, node: &'n Node<'n>) -> usize {
+        self.conditions.push(node);
+        self.conditions.len() - 1
     }
 
     fn include(&mut self, path: &Name) {
@@ -183,6 +201,18 @@ impl<'n> Load<'n> {
         }
         #[cfg(feature = "csv")]
         tables.into_iter().for_each(|table| self.read_rows(table));
+        for (index, &body) in self.conditions.iter().enumerate() {
+            // No other definition is of this kind, so a fault in the formula leads back to it.
+            let at = RuleLocation::new(NameKind::Actor, &format!("{index}")).field("when");
+            let when = amounts::amount(&mut self.reader, body).unwrap_or(1.into());
+            self.defined.0.insert(
+                (at.kind, at.name.clone()),
+                Definition { name: body.span, body, made_by: None },
+            );
+            if let Some(builder) = &mut self.builder {
+                builder.conditions.push((at, when));
+            }
+        }
     }
 
     fn section<T>(

@@ -36,6 +36,14 @@ pub(super) fn compile(rules: RulesBuilder) -> Result<Tables, RuleErrors> {
         scope.compile(EffectIndex(index), &rules.strategies, at)
     });
     let mut effects: Vec<_> = compiled.collect();
+    #[cfg(feature = "ron")]
+    let conditions = rules.conditions.iter().map(|(at, when)| {
+        let (compiler, words, (def, args, read, fades)) =
+            (&mut compiler, &mut words, Default::default());
+        Scope { compiler, words, def: &def, args, read, fades }.expr(when, Purpose::Priority, at)
+    });
+    #[cfg(feature = "ron")]
+    let conditions = conditions.collect();
 
     let selector = |word| Selector {
         effect: words.effects.find(word).map(EffectIndex),
@@ -71,6 +79,8 @@ pub(super) fn compile(rules: RulesBuilder) -> Result<Tables, RuleErrors> {
         cooldown_effects,
         callers,
         selectors,
+        #[cfg(feature = "ron")]
+        conditions,
         kinds,
     })
 }

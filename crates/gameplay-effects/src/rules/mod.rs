@@ -68,6 +68,9 @@ pub(crate) struct Tables {
     pub(crate) callers: Names,
     pub(crate) selectors: Vec<Selector>,
     pub(crate) kinds: Kinds,
+    /// The `when` of each priority, if these are a scenario's rules.
+    #[cfg(feature = "ron")]
+    pub(crate) conditions: Vec<Expr>,
     pub(crate) executor: StrategyExecutor,
     /// How many actors a live value can pass through.
     pub(crate) live_depth: usize,
@@ -231,6 +234,8 @@ pub struct RulesBuilder {
     effects: Vec<(String, EffectDef)>,
     kinds: Vec<(String, KindDef)>,
     strategies: StrategyRegistry,
+    #[cfg(feature = "ron")]
+    pub(crate) conditions: Vec<(gameplay_stats::RuleLocation, Amount)>,
 }
 
 impl RulesBuilder {

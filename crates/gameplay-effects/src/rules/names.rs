@@ -23,6 +23,9 @@ pub(super) enum Purpose {
     /// A cost, a cooldown or a number of charges, which sit on the source.
     Price,
     Trigger(On),
+    /// The `when` of a priority in a fight. Bare names read the user, and `other.` its target.
+    #[cfg_attr(not(feature = "ron"), expect(dead_code, reason = "only scenarios have priorities"))]
+    Priority,
     /// Any other amount of an application.
     Other,
 }
@@ -106,6 +109,7 @@ impl Scope<'_> {
             (None, "level") => Name::Level,
             (None | Some("base" | "max"), _) => Name::Cell(self.compiler.cell(name.as_str(), at)?),
             (Some("caller"), name) => {
+                only(purpose != Purpose::Priority, "an effect")?;
                 let number = self.caller(name, at)?;
                 Name::Arg(self.arg(ArgKind::Caller, number, name, at)?)
             }
@@ -134,7 +138,7 @@ impl Scope<'_> {
             }
             (Some("other"), name) => {
                 only(
-                    on.is_some_and(has_other),
+                    on.is_some_and(has_other) || purpose == Purpose::Priority,
                     "a `Sent`, `Received`, `Remove` or `Dispel` trigger",
                 )?;
                 self.question(Who::Other, name, at)
@@ -143,10 +147,16 @@ impl Scope<'_> {
             (Some("source"), name) => self
                 .question(Who::Source, name, at)
                 .unwrap_or_else(|| self.source_cell(name, purpose, at))?,
+            (Some("target"), name) if purpose == Purpose::Priority => {
+                self.compiler
+                    .invalid(at, format_args!("a priority reads its target as `other.{name}`"));
+                return None;
+            }
             _ => self.question(Who::Target, name.as_str(), at).unwrap_or_else(|| {
                 let known = match purpose {
                     Purpose::Modifier(_) => &PREFIXES[..4],
                     Purpose::Trigger(_) => &PREFIXES[..],
+                    Purpose::Priority => &PREFIXES[..12],
                     _ => &PREFIXES[..11],
                 };
                 self.compiler.unknown_prefix(name, known, at);
@@ -189,7 +199,7 @@ impl Scope<'_> {
     fn source_cell(&mut self, name: &str, purpose: Purpose, at: &RuleLocation) -> Option<Name> {
         let cell = self.compiler.cell(name, at)?;
         let kind = match purpose {
-            Purpose::Price => return Some(Name::Cell(cell)),
+            Purpose::Price | Purpose::Priority => return Some(Name::Cell(cell)),
             Purpose::Modifier(_) | Purpose::Time => ArgKind::Source,
             _ => ArgKind::SourceForAmounts,
         };
@@ -319,8 +329,8 @@ const PREFIXES: [&str; 15] = [
     "mine",
     "cooldown",
     "recharges",
-    "this",
     "other",
+    "this",
     "event",
     "moved",
 ];

@@ -10,6 +10,7 @@ use gameplay_stats::{StatError, Stats};
 use rules_syntax::internals::{Problem, Quoted, Span};
 
 use super::Playback;
+use super::history::History;
 use super::script::{Action, Expectation, Literal, Step};
 use crate::{ActiveEffect, Application, CastPhase, Refusal};
 
@@ -22,6 +23,7 @@ pub(super) struct Judge {
     /// The latest `Rolls`.
     rolls: Span,
     has_lacked_a_roll: bool,
+    history: History,
 }
 
 impl Judge {
@@ -39,8 +41,9 @@ impl Judge {
     /// What to report of the step that has just run.
     pub(super) fn after(&mut self, step: &Step, playback: &Playback<'_>) -> Option<Problem> {
         let (effects, span) = (playback.effects(), step.span);
+        self.history.follow(playback);
         // Whatever is reported after this may only follow from it, so once is enough.
-        if playback.drew_from_seed && !playback.has_seed() && !self.has_lacked_a_roll {
+        if playback.drew_from_seed && !self.has_lacked_a_roll && !playback.has_seed() {
             self.has_lacked_a_roll = true;
             let problem = Problem::error(span, "this step draws a roll that no `Rolls` gave")
                 .label(format!("at {} s", effects.now().as_secs_f64()));
@@ -121,7 +124,14 @@ impl Judge {
                 (*target, message.map(|message| Problem::error(span, message)))
             }
             Action::Expect(expectation) => {
-                (expectation.target, expectation.failure(playback, span))
+                let Expectation { target, ref stat, .. } = *expectation;
+                let with_moves = |problem| {
+                    self.history
+                        .describe(playback, target, stat)
+                        .into_iter()
+                        .fold(problem, Problem::note)
+                };
+                (target, expectation.failure(playback, span).map(with_moves))
             }
             Action::ExpectStacks { effect, target, source, value } => {
                 let counts = |on: &ActiveEffect<'_, usize>| {

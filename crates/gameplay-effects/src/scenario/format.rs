@@ -19,6 +19,11 @@ record! {
         /// Where rolls come from when `Rolls` gives none: a whole number. Without it, such a roll
         /// fails the scenario.
         seed: Number,
+        /// How often `abilitykit balance` plays it, and `abilitykit test` for `limits`. The default
+        /// is 1000.
+        runs: Number,
+        /// Ranges that means over many runs must lie in.
+        limits: List(&Shape::Record(&LIMIT)),
         /// The version of the format: 1, the default.
         version: Number,
     }
@@ -35,6 +40,47 @@ record!(pub(super) ACTOR, "an actor" {
     team: Definition("team"),
     /// Where it stands: `(x, y)`. The default is `(0, 0)`.
     at: Shape::Tuple(&[Number, Number]),
+    /// Effects that it applies to itself at the start, after those of its kind.
+    effects: List(&EFFECT_NAME),
+    /// What it uses in a `Fight`: the first entry that would be accepted.
+    priorities: List(&Shape::Record(&PRIORITY)),
+});
+
+record!(pub(super) PRIORITY, "a priority" {
+    /// The effect to apply.
+    use[!]: EFFECT_NAME,
+    /// `"enemies"`, `"allies"` or `"all"`: it is used on the nearest for whom it would be accepted.
+    /// The default is the actor itself.
+    on: Name(&["set"]),
+    /// A formula that must not be 0. Bare names read the actor, and `other.` names the target.
+    when: Shape::Amount,
+    /// What `level` reads. The default is 1.
+    level: Number,
+    /// The numbers that the effect's `caller.` names read.
+    caller: Map(&Name(&["caller value"]), &Number),
+});
+
+record!(pub(super) LIMIT, "a limit" {
+    /// `"wins"`, `"draws"`, `"seconds"`, `"survives"`, `"drained.POOL"`, `"restored.POOL"`, `"uses"`
+    /// or `"uptime"`.
+    measure[!]: Shape::Text,
+    /// For `"wins"`, the team.
+    team: Name(&["team"]),
+    /// The actor that is measured.
+    actor: ACTOR_NAME,
+    /// The effect that is measured. The default is the actor's total.
+    effect: EFFECT_NAME,
+    /// The least mean that passes. A share is from 0 to 1.
+    min: Number,
+    /// The greatest mean that passes.
+    max: Number,
+});
+
+record!(FIGHT, "`Fight`" {
+    /// The most time that it takes.
+    seconds[!]: Number,
+    /// An actor is out once this pool is empty, and the fight ends when one team is left.
+    until_empty: POOL_NAME,
 });
 
 choice!(pub(super) STEP, "step" {
@@ -42,6 +88,8 @@ choice!(pub(super) STEP, "step" {
     r#"Apply(effect: "poison", target: "hero")"# => Shape::Record(&APPLY),
     /// Moves the clock by this many seconds.
     "Advance(1.5)" => Number,
+    /// Lets the actors use their `priorities` until one team is left, or the time is up.
+    r#"Fight(seconds: 60, until_empty: "health")"# => Shape::Record(&FIGHT),
     /// Compares a stat with a value.
     r#"Expect(target: "hero", attribute: "health", value: 90)"# => Shape::Record(&EXPECT),
     /// Compares the stacks of an effect, which are 0 if there is none.

@@ -1,9 +1,12 @@
 //! A designer's test: some rules, some actors, and steps with expectations among them.
 
+mod balance;
 mod expect;
 mod field;
+mod fight;
 mod file;
 pub(crate) mod format;
+mod history;
 mod limits;
 mod playback;
 mod read;
@@ -13,7 +16,9 @@ use alloc::vec::Vec;
 use core::fmt;
 use core::time::Duration;
 
+pub use balance::Limit;
 use expect::Judge;
+pub use fight::Fight;
 pub use file::CheckReport;
 pub(crate) use file::read_either;
 use gameplay_stats::internals::normalized;
@@ -70,7 +75,7 @@ impl Scenario {
         id.ok_or_else(|| UnknownName::new(NameKind::Actor, name, self.actors()))
     }
 
-    /// Runs every step, and says how many expectations there were.
+    /// Runs every step, and says how many expectations there were. It checks no [`Limit`].
     ///
     /// # Errors
     /// Each expectation that does not hold, with the breakdown of its value, and any step that

@@ -4,16 +4,20 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 use alloc::{format, vec};
 use core::error::Error;
-use core::fmt;
 use core::time::Duration;
+use core::{fmt, mem};
 
 use gameplay_stats::Stats;
 use rules_syntax::internals::{Place, Problem};
 
 use super::field::Field;
+use super::fight::{Arena, Fight, Stuck};
 use super::script::{Action, Step};
 use super::{Scenario, limits};
-use crate::{Actor, Application, Diagnostics, EffectError, Effects, EffectsSave, Event, Refusal};
+use crate::{
+    Actor, Application, Diagnostics, EffectError, Effects, EffectsSave, Event, EventKind, Refusal,
+    TraceStep,
+};
 
 /// A run of a [`Scenario`] that stops wherever something can change.
 pub struct Playback<'a> {
@@ -21,6 +25,13 @@ pub struct Playback<'a> {
     /// The steps that are still to come.
     steps: &'a [Step],
     until: Option<Duration>,
+    /// When the `Advance` that is under way ends.
+    advance_end: Option<Duration>,
+    /// The fight that the latest step was a part of.
+    fight: Option<Fight>,
+    /// The seed that it was restarted with.
+    seed: Option<u64>,
+    is_tracing: bool,
     effects: Effects<usize>,
     pub(super) field: Field<'a>,
     /// What the latest `Rolls` gave.
@@ -37,7 +48,8 @@ pub struct Playback<'a> {
 }
 
 impl<'a> Playback<'a> {
-    /// Runs the next step, or during an `Advance`, the next instant at which something is due.
+    /// Runs the next step, or during an `Advance` or a `Fight`, the next instant at which something
+    /// can happen.
     /// Returns `false` once there is nothing left to run.
     ///
     /// # Errors
@@ -45,10 +57,16 @@ impl<'a> Playback<'a> {
     pub fn step(&mut self) -> Result<bool, Diagnostics> {
         self.events.clear();
         let step = self.next_step();
-        let place = step.map_or(Place::File(0), |step| step.span.into());
         self.try_step(step).map_err(|error| {
             (self.steps, self.until, self.has_stopped) = (&[], None, true);
-            let mut problem = Problem::error(place, format!("{error}"));
+            let stuck = error.downcast_ref::<Stuck>();
+            let span = stuck.map(|stuck| stuck.span).or(step.map(|step| step.span));
+            let mut problem =
+                Problem::error(span.map_or(Place::File(0), Into::into), format!("{error}"));
+            problem = stuck.and_then(|stuck| stuck.help).into_iter().fold(problem, Problem::help);
+            if let Some(seed) = self.seed {
+                problem = problem.note(format!("this run has the seed {seed}"));
+            }
             if let Some(EffectError::UnknownSet(_)) = error.downcast_ref() {
                 problem =
                     problem.help("a scenario has the sets \"enemies\", \"allies\" and \"all\"");
@@ -70,19 +88,64 @@ impl<'a> Playback<'a> {
 
     /// An actor's stats, unless it is despawned.
     pub fn stats(&self, actor: usize) -> Option<&Stats> {
-        self.field.actors.get(&actor).map(|actor| &**actor)
+        self.field.get(actor).map(|actor| &**actor)
+    }
+
+    /// How the fight stands, if the latest [`step`](Self::step) was a part of one.
+    pub fn fight(&self) -> Option<&Fight> {
+        self.fight.as_ref()
+    }
+
+    /// Starts again under another seed, to play to the end. What was set here stays set.
+    pub fn restart(&mut self, seed: u64) {
+        let mut fresh = Self::new(self.scenario, None);
+        self.pass_settings(&mut fresh.effects);
+        fresh.effects.set_seed(seed);
+        let events = mem::take(&mut self.events);
+        *self = Self { events, seed: Some(seed), is_tracing: self.is_tracing, ..fresh };
+        self.events.clear();
+    }
+
+    /// As [`Effects::set_event_filter`].
+    pub fn set_event_filter(&mut self, keep: fn(&EventKind) -> bool) {
+        self.effects.set_event_filter(keep);
+    }
+
+    /// As [`Effects::set_event_details`].
+    pub fn set_event_details(&mut self, on: bool) {
+        self.effects.set_event_details(on);
+    }
+
+    /// As [`Effects::set_tracing`].
+    pub fn set_tracing(&mut self, on: bool) {
+        self.is_tracing = on;
+        self.effects.set_tracing(on);
+    }
+
+    /// As [`Effects::take_trace`]. A `SaveAndLoad` step drops what was not taken.
+    pub fn take_trace(&mut self) -> Vec<TraceStep<usize>> {
+        self.effects.take_trace()
+    }
+
+    fn pass_settings(&self, effects: &mut Effects<usize>) {
+        (effects.log.filter, effects.log.details) =
+            (self.effects.log.filter, self.effects.log.details);
+        effects.set_tracing(self.is_tracing);
     }
 
     pub(super) fn new(scenario: &'a Scenario, until: Option<Duration>) -> Self {
         let mut effects = Self::engine(scenario);
         scenario.script.seed.into_iter().for_each(|seed| effects.set_seed(seed));
-        let actors = scenario.script.actors.iter().map(|actor| actor.stats.clone().into());
         Self {
             scenario,
             steps: &scenario.script.steps,
             until,
+            advance_end: None,
+            fight: None,
+            seed: None,
+            is_tracing: false,
             effects,
-            field: Field { actors: actors.enumerate().collect(), roles: &scenario.script.actors },
+            field: Field::new(&scenario.script.actors),
             rolls: &[],
             events: Vec::new(),
             spent: 0,
@@ -96,8 +159,13 @@ impl<'a> Playback<'a> {
         self.steps.first()
     }
 
+    /// A scenario for balance runs has the seed 0 unless it says otherwise, or gives its own rolls.
     pub(super) fn has_seed(&self) -> bool {
-        self.scenario.script.seed.is_some()
+        let (scenario, script) = (self.scenario, &self.scenario.script);
+        let gives_rolls =
+            || script.steps.iter().any(|step| matches!(step.action, Action::Rolls(_)));
+        script.seed.is_some()
+            || (scenario.has_fight() || !script.limits.is_empty()) && !gives_rolls()
     }
 
     /// The rolls of the latest `Rolls` that are not drawn yet.
@@ -118,13 +186,30 @@ impl<'a> Playback<'a> {
 
     fn try_step(&mut self, step: Option<&'a Step>) -> Result<bool, Box<dyn Error>> {
         let (now, drawn) = (self.effects.now(), self.effects.dice.from_streams);
+        self.fight.take_if(|fight| fight.is_over());
         match (step.map(|step| &step.action), self.until) {
-            (Some(&Action::AdvanceTo(end)), Some(until)) if now == until && until < end => {
-                return Ok(false);
-            }
-            (Some(&Action::AdvanceTo(end)), until) => {
+            (Some(&Action::Advance(time)), until) => {
+                let end = *self.advance_end.get_or_insert(now + time);
+                if until == Some(now) && now < end {
+                    return Ok(false);
+                }
                 self.advance_toward(end.min(until.unwrap_or(end)))?;
                 if self.effects.now() == end {
+                    (self.steps, self.advance_end) = (&self.steps[1..], None);
+                }
+            }
+            (Some(&Action::Fight { time, pool }), until) => {
+                if let Some(wake) = self.fight.as_ref().map(|fight| Duration::from(fight.wake)) {
+                    if until == Some(now) {
+                        return Ok(false);
+                    }
+                    self.advance_toward(wake.min(until.unwrap_or(wake)))?;
+                }
+                let Self { scenario, effects, field, fight, .. } = self;
+                let arena = &mut Arena { scenario, effects, field };
+                let fight = fight.get_or_insert_with(|| Fight::begin(arena, time, pool));
+                fight.look(arena)?;
+                if fight.is_over() {
                     self.steps = &self.steps[1..];
                 }
             }
@@ -181,7 +266,7 @@ impl<'a> Playback<'a> {
             Action::Interrupt(actor) => _ = effects.interrupt(field, *actor)?,
             Action::Start { actor, kind } => effects.apply_kinds_effects(field, *actor, kind)?,
             Action::Despawn(actor) => {
-                field.actors.remove(actor);
+                field.actors[*actor] = None;
                 effects.forget(field, *actor);
             }
             Action::SaveAndLoad => {
@@ -192,7 +277,8 @@ impl<'a> Playback<'a> {
             | Action::ExpectTag { .. }
             | Action::ExpectCooldown { .. }
             | Action::ExpectCast { .. }
-            | Action::AdvanceTo(_) => {}
+            | Action::Advance(_)
+            | Action::Fight { .. } => {}
         }
         Ok(())
     }
@@ -202,8 +288,10 @@ impl<'a> Playback<'a> {
         let text = ron::to_string(&self.effects.save(&self.field))?;
         let save: EffectsSave<usize> = ron::from_str(&text)?;
         let mut effects = Self::engine(self.scenario);
-        let new = |&id: &usize| (id, Actor::new(&self.scenario.rules));
-        let mut field = Field { actors: save.ids().iter().map(new).collect(), ..self.field };
+        self.pass_settings(&mut effects);
+        let new = |id| save.ids().contains(&id).then(|| Actor::new(&self.scenario.rules));
+        let actors = (0..self.field.actors.len()).map(new).collect();
+        let mut field = Field { actors, out: Vec::new(), ..self.field };
         effects.load(&mut field, &save)?;
         effects.force_rolls(self.rolls_left().iter().copied());
         (self.effects, self.field) = (effects, field);

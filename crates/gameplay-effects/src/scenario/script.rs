@@ -5,16 +5,22 @@ use alloc::vec::Vec;
 use core::fmt;
 use core::time::Duration;
 
-use gameplay_stats::{StatValue, Stats};
+use gameplay_stats::{StatId, StatValue, Stats};
 use rules_syntax::internals::{Quoted, Span};
 
+use super::Limit;
+use crate::rules::EffectIndex;
 use crate::{CastPhase, KindDef};
 
 #[derive(Clone, Debug)]
 pub(super) struct Script {
     pub(super) actors: Vec<Actor>,
     pub(super) steps: Vec<Step>,
+    /// In the order in which they first appear. That of actors who name none is empty.
+    pub(super) teams: Vec<String>,
     pub(super) seed: Option<u64>,
+    pub(super) runs: Option<u64>,
+    pub(super) limits: Vec<Limit>,
 }
 
 #[derive(Clone, Debug)]
@@ -22,9 +28,56 @@ pub(super) struct Actor {
     pub(super) name: String,
     /// With its bases and tags, and those of its kind.
     pub(super) stats: Stats,
-    /// Its team's position in the order in which teams first appear. No `team` counts as one.
+    /// A position in [`Script::teams`].
     pub(super) team: usize,
     pub(super) at: (f64, f64),
+    pub(super) priorities: Vec<Priority>,
+    /// If it has priorities, all actors: nearest first, and then in the order of the script.
+    pub(super) nearest: Vec<usize>,
+}
+
+impl Actor {
+    pub(super) fn distance(&self, other: &Self) -> f64 {
+        libm::hypot(self.at.0 - other.at.0, self.at.1 - other.at.1)
+    }
+}
+
+/// An entry of an actor's `priorities`.
+#[derive(Clone, Debug)]
+pub(super) struct Priority {
+    pub(super) span: Span,
+    pub(super) effect: EffectIndex,
+    /// Without one, the actor itself.
+    pub(super) on: Option<Set>,
+    /// A position among the rules' conditions.
+    pub(super) when: Option<usize>,
+    pub(super) level: f64,
+    pub(super) caller: Vec<(String, f64)>,
+    /// Whether it can become usable while nothing falls due, other than by its own cooldowns.
+    pub(super) reads_clock: bool,
+}
+
+/// The sets of actors that a scenario knows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Set {
+    Enemies,
+    Allies,
+    All,
+}
+
+impl Set {
+    pub(super) const NAMES: [&str; 3] = ["enemies", "allies", "all"];
+
+    pub(super) fn named(name: &str) -> Option<Self> {
+        Some(
+            [Self::Enemies, Self::Allies, Self::All]
+                [Self::NAMES.iter().position(|&own| own == name)?],
+        )
+    }
+
+    pub(super) fn has(self, is_ally: bool) -> bool {
+        self == Self::All || is_ally == (self == Self::Allies)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -44,8 +97,11 @@ pub(super) enum Action {
         /// Whether it is expected to be refused, if the step says.
         refused: Option<bool>,
     },
-    /// Holds the time since the scenario's start.
-    AdvanceTo(Duration),
+    Advance(Duration),
+    Fight {
+        time: Duration,
+        pool: Option<StatId>,
+    },
     Expect(Expectation),
     ExpectStacks {
         effect: String,
@@ -76,7 +132,7 @@ pub(super) enum Action {
         value: f64,
     },
     Interrupt(usize),
-    /// Applies the effects of an actor's kind. These come before the steps that are written.
+    /// Applies an actor's `effects`, or those of its kind. These come before the steps that are written.
     Start {
         actor: usize,
         kind: KindDef,

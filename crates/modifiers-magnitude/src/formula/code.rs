@@ -115,8 +115,43 @@ impl<S: Copy> BoundFormula<S> {
                     }
                 })
             }
-            Shape::General(ops) => run(ops, load),
+            Shape::General(ops) => run(ops, load, |_, _, _| ()),
         }
+    }
+
+    /// Works out the formula, and gives `note` the outcome of each choice in it, such as a comparison,
+    /// an `if`, a `min` or a rounding, and last the sign of the result.
+    ///
+    /// Inputs that give the same notes lie on one smooth piece of the formula. So a search for the
+    /// point where a condition changes can bisect on them, even if it changes back later.
+    pub fn follow_branches(&self, load: impl Fn(S) -> f64, mut note: impl FnMut(f64)) {
+        let order = |a: f64, b: f64| a.partial_cmp(&b).map_or(2.0, |order| f64::from(order as i8));
+        let chooses = |op: Binary| op.is_comparison() || matches!(op, Binary::Min | Binary::Max);
+        let watch = |ops: &[Op<S>], stack: &[f64], top: f64| match (ops[0], stack) {
+            (Op::WithConstant(op, value), _) if chooses(op) => note(order(top, value)),
+            (Op::WithTerm(op, slot, factor), _) if chooses(op) => {
+                note(order(top, load(slot) * factor))
+            }
+            (Op::Binary(op), &[.., left]) if chooses(op) => note(order(left, top)),
+            (Op::Unary(op @ (Unary::Floor | Unary::Ceil | Unary::Round)), _) => note(op.apply(top)),
+            (Op::Unary(Unary::Abs | Unary::Not | Unary::Truth) | Op::SkipIfZero(_), _) => {
+                note(order(top, 0.0))
+            }
+            (Op::Clamp, &[.., value, min]) => {
+                [min, top].into_iter().for_each(|end| note(order(value, end)))
+            }
+            (Op::Pick(count), _) => note((top as usize).clamp(1, count) as f64),
+            (Op::Curve(count), _) => {
+                let inputs = ops[1..].iter().step_by(2).take(count);
+                note(inputs.filter(|op| matches!(op, Op::Push(x) if *x <= top)).count() as f64);
+            }
+            _ => {}
+        };
+        let result = match &self.0 {
+            Shape::General(ops) => run(ops, &load, watch),
+            _ => self.evaluate(&load),
+        };
+        note(order(result, 0.0));
     }
 
     /// The same formula over other slots.
@@ -236,13 +271,19 @@ fn along_curve<S>(points: &[Op<S>], input: f64) -> f64 {
     crate::curve::interpolate(points.as_chunks().0, point, input)
 }
 
-// Out of line, so that callers of the fused shapes do not pay for this frame.
+// Out of line, so that callers of the fused shapes do not pay for this frame. `watch` sees
+// the code that is left, the stack and its top before each instruction.
 #[inline(never)]
-fn run<S: Copy>(ops: &[Op<S>], mut load: impl FnMut(S) -> f64) -> f64 {
+fn run<S: Copy>(
+    ops: &[Op<S>],
+    mut load: impl FnMut(S) -> f64,
+    mut watch: impl FnMut(&[Op<S>], &[f64], f64),
+) -> f64 {
     let mut stack = ArrayVec::<f64, STACK>::new();
     let pop = |stack: &mut ArrayVec<f64, STACK>| stack.pop().unwrap_or(f64::NAN);
     let (mut top, mut next) = (0.0, 0);
     while let Some(op) = ops.get(next) {
+        watch(&ops[next..], &stack, top);
         next += 1;
         top = match *op {
             Op::Push(value) => {

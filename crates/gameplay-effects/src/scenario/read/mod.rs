@@ -1,8 +1,11 @@
 //! Reads a syntax tree into a scenario's actors and steps.
 
+mod fight;
+
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
+use core::mem;
 use core::time::Duration;
 
 use gameplay_stats::{NameKind, StatKind, Stats, UnknownName};
@@ -14,7 +17,7 @@ use super::{format as described, limits};
 use crate::load::{
     Definitions, Load, Reader, choose, has_rules, is_scenario, number, unknown, whole,
 };
-use crate::{CastPhase, Rules};
+use crate::{CastPhase, KindDef, Rules};
 
 pub(super) fn scenario<'n>(load: &mut Load<'n>, node: &'n Node<'n>) -> Option<(Rules, Script)> {
     if has_rules(node) && !is_scenario(node) {
@@ -37,6 +40,16 @@ pub(super) fn scenario<'n>(load: &mut Load<'n>, node: &'n Node<'n>) -> Option<(R
             load.gather(rules);
         }
     }
+    let actors = load.reader.map(&fields, "actors");
+    if let Some((name, _)) = actors.get(limits::ACTORS) {
+        let message = format!("a scenario has at most {} actors", limits::ACTORS);
+        return load.reader.gap(Problem::error(name.span, message));
+    }
+    let actors = actors.into_iter().map(|(name, node)| {
+        let fields = load.reader.fields(node, &described::ACTOR);
+        (name, fight::entries(load, &fields), fields)
+    });
+    let actors: Vec<_> = actors.collect();
     let rules = load.build();
     let reader = &mut load.reader;
     let mut scope = Scope {
@@ -49,17 +62,24 @@ pub(super) fn scenario<'n>(load: &mut Load<'n>, node: &'n Node<'n>) -> Option<(R
         numbers: HashMap::new(),
         despawned: HashMap::new(),
         elapsed: Duration::ZERO,
+        has_fight: false,
     };
-    for (name, node) in reader.map(&fields, "actors") {
-        if scope.names.len() == limits::ACTORS {
-            let message = format!("a scenario has at most {} actors", limits::ACTORS);
-            return reader.gap(Problem::error(name.span, message));
-        }
-        scope.define(reader, name, node);
+    for (name, entries, fields) in actors {
+        scope.define(reader, name, fields, &entries);
     }
     let steps = reader.items(&fields, "steps", |reader, node| scope.step(reader, node));
     let seed = reader.field(&fields, "seed", |reader, node| whole(reader, node, 0..=u64::MAX));
-    let script = Script { actors: scope.actors, steps: [scope.starts, steps].concat(), seed };
+    let runs = reader.field(&fields, "runs", |reader, node| whole(reader, node, 1..=limits::RUNS));
+    let limits = reader.items(&fields, "limits", |reader, node| scope.limit(reader, node));
+    let Scope { mut actors, teams, starts, .. } = scope;
+    for index in 0..actors.len() {
+        let actor = &actors[index];
+        let mut nearest: Vec<_> =
+            (0..actors.len()).filter(|_| !actor.priorities.is_empty()).collect();
+        nearest.sort_by(|&a, &b| actor.distance(&actors[a]).total_cmp(&actor.distance(&actors[b])));
+        actors[index].nearest = nearest;
+    }
+    let script = Script { actors, steps: [starts, steps].concat(), teams, seed, runs, limits };
     Some((rules?, script))
 }
 
@@ -68,20 +88,30 @@ struct Scope<'a, 'n> {
     defined: &'a Definitions<'n>,
     rules: Option<&'a Rules>,
     names: Vec<String>,
-    teams: Vec<Option<String>>,
-    /// The steps that apply the effects of actors' kinds.
+    teams: Vec<String>,
+    /// The steps that apply actors' starting effects.
     starts: Vec<Step>,
     /// Complete only if there is no error.
     actors: Vec<Actor>,
     numbers: HashMap<String, usize>,
     /// The step that despawned each actor who is gone by now.
     despawned: HashMap<usize, Span>,
+    /// The most time that the steps so far can take.
     elapsed: Duration,
+    has_fight: bool,
 }
 
 impl Scope<'_, '_> {
-    fn define<'n>(&mut self, reader: &mut Reader<'_>, name: Name, node: &'n Node<'n>) {
-        let fields = reader.fields(node, &described::ACTOR);
+    fn define(
+        &mut self,
+        reader: &mut Reader<'_>,
+        name: Name,
+        fields: Fields<'_>,
+        entries: &[fight::Entry<'_>],
+    ) {
+        let priorities = entries.iter().filter_map(|entry| self.priority(reader, entry)).collect();
+        let effects =
+            reader.items(&fields, "effects", |reader, node| self.starting_effect(reader, node));
         let bases = reader.map(&fields, "base").into_iter();
         let bases: Vec<_> =
             bases.filter_map(|(stat, node)| self.base(reader, Some(stat), Some(node))).collect();
@@ -92,7 +122,7 @@ impl Scope<'_, '_> {
             let [x, y] = reader.tuple(node, "(3, 4)")?.map(|node| number(reader, node));
             x.zip(y)
         });
-        let team = reader.field(&fields, "team", Reader::text);
+        let team = reader.field(&fields, "team", Reader::text).unwrap_or_default();
         if !self.teams.contains(&team) {
             self.teams.push(team.clone());
         }
@@ -101,8 +131,9 @@ impl Scope<'_, '_> {
         self.names.push(name.text.clone());
         let Some(rules) = self.rules else { return };
         let kind = kind.and_then(|kind| rules.0.kinds.find(&kind).ok());
-        if let Some(kind) = kind {
-            let action = Action::Start { actor: self.actors.len(), kind: kind.clone() };
+        let own = (!effects.is_empty()).then(|| KindDef::new().effects(effects));
+        for kind in kind.cloned().into_iter().chain(own) {
+            let action = Action::Start { actor: self.actors.len(), kind };
             self.starts.push(Step { span: name.span, action });
         }
         let mut stats = Stats::new(rules.stats());
@@ -113,14 +144,14 @@ impl Scope<'_, '_> {
             tags.iter().try_for_each(|tag| edit.add_tag(tag).map(drop))
         });
         match made {
-            Ok(()) => {
-                self.actors.push(Actor {
-                    name: name.text,
-                    stats,
-                    team,
-                    at: at.unwrap_or_default(),
-                });
-            }
+            Ok(()) => self.actors.push(Actor {
+                name: name.text,
+                stats,
+                team,
+                at: at.unwrap_or_default(),
+                priorities,
+                nearest: Vec::new(),
+            }),
             Err(error) => reader.report(Problem::error(name.span, error.to_string())),
         }
     }
@@ -128,7 +159,8 @@ impl Scope<'_, '_> {
     fn step<'n>(&mut self, reader: &mut Reader<'_>, node: &'n Node<'n>) -> Option<Step> {
         let action = choose!(reader, node, described::STEP, Action { SaveAndLoad },
             Chosen::Fields("Apply", fields) => self.apply(reader, &fields, node.span),
-            Chosen::Value("Advance", seconds) => self.advance(reader, seconds),
+            Chosen::Value("Advance", seconds) => self.time(reader, seconds).map(Action::Advance),
+            Chosen::Fields("Fight", fields) => self.fight(reader, &fields),
             Chosen::Fields("Expect", fields) => self.expect(reader, &fields),
             Chosen::Fields("ExpectStacks", fields) => self.expect_stacks(reader, &fields),
             Chosen::Fields("ExpectTag", fields) => self.expect_tag(reader, &fields),
@@ -148,8 +180,21 @@ impl Scope<'_, '_> {
         let refused = reader.field(fields, "refused", Reader::boolean);
         let (effect, target, source) = self.parties(reader, fields);
         let level = reader.field(fields, "level", number).unwrap_or(1.0);
+        let caller = self.caller(reader, fields, effect.as_deref(), step, "step")?;
+        Some(Action::Apply { effect: effect?, target: target?, source, level, caller, refused })
+    }
+
+    /// The `caller` values that the step or entry at `step` gives to an effect.
+    fn caller(
+        &self,
+        reader: &mut Reader<'_>,
+        fields: &Fields<'_>,
+        effect: Option<&str>,
+        step: Span,
+        what: &str,
+    ) -> Option<Vec<(String, f64)>> {
         let (given, effect) = (reader.map(fields, "caller"), effect?);
-        let read: Vec<_> = self.rules?.caller_values(&effect).ok()?.collect();
+        let read: Vec<_> = self.rules?.caller_values(effect).ok()?.collect();
         let mut unset = read.clone();
         let mut caller = Vec::new();
         for (name, node) in given {
@@ -164,12 +209,12 @@ impl Scope<'_, '_> {
         }
         if let Some(name) = unset.first() {
             let message =
-                format!("{} reads `caller.{name}`, which this step does not set", Quoted(&effect));
+                format!("{} reads `caller.{name}`, which this {what} does not set", Quoted(effect));
             reader.report(
                 Problem::error(step, message).help(format!("add `caller: {{\"{name}\": 1}}`")),
             );
         }
-        Some(Action::Apply { effect, target: target?, source, level, caller, refused })
+        Some(caller)
     }
 
     fn remove(&self, reader: &mut Reader<'_>, fields: &Fields<'_>) -> Option<Action> {
@@ -201,13 +246,12 @@ impl Scope<'_, '_> {
         )
     }
 
-    fn advance(&mut self, reader: &mut Reader<'_>, node: &Node<'_>) -> Option<Action> {
+    fn time(&mut self, reader: &mut Reader<'_>, node: &Node<'_>) -> Option<Duration> {
         let seconds = number(reader, node)?;
         let end =
             Duration::try_from_secs_f64(seconds).ok().and_then(|by| by.checked_add(self.elapsed));
         if let Some(end) = end.filter(|&end| end <= limits::SCENARIO_TIME) {
-            self.elapsed = end;
-            return Some(Action::AdvanceTo(end));
+            return Some(end - mem::replace(&mut self.elapsed, end));
         }
         let message = if seconds < 0.0 {
             "time cannot run backwards".into()
