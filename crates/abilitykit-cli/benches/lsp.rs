@@ -1,6 +1,6 @@
 //! How long an editor waits for the language server, on rules with 1,000 effects.
 //!
-//! Each request follows a change to the rules, so no answer comes from an earlier load.
+//! Each request but the last follows a change to the rules, so its answer comes from no earlier load.
 
 use std::fmt::Write;
 use std::fs;
@@ -13,7 +13,9 @@ use serde_json::{Value, json};
 
 const ROUNDS: usize = 21;
 const PUBLISH: &str = "publishDiagnostics";
-const METHODS: [&str; 8] = [
+/// The one request that follows no change.
+const AT_REST: &str = "references, at rest";
+const METHODS: [&str; 9] = [
     PUBLISH,
     "completion",
     "hover",
@@ -22,6 +24,7 @@ const METHODS: [&str; 8] = [
     "codeAction",
     "references",
     "rename",
+    AT_REST,
 ];
 
 fn main() {
@@ -54,7 +57,7 @@ fn rules() -> String {
             stacking: (limit: 3),
             modifiers: [(attribute: "stat_{stat}", op: Add, value: "0.5 * source.stat_1 + level")],
             changes: [(attribute: "health", by: "-(5 + 0.2 * source.stat_{stat})")],
-            on_expiry: ["effect_{next}"],
+            triggers: [(on: Expire, when: "stat_{stat} > 5", chance: 0.5, apply: "effect_{next}")],
         ),"#
         )
         .unwrap();
@@ -93,6 +96,11 @@ fn measure(rules: &str, scenarios: usize) -> [String; METHODS.len()] {
         let mut times = [(); ROUNDS].map(|()| {
             // This is answered only once the server has caught up with the last change.
             server.ask("textDocument/references", params.clone());
+            if method == AT_REST {
+                let start = Instant::now();
+                server.ask("textDocument/references", params.clone());
+                return start.elapsed().as_secs_f64() * 1e3;
+            }
             version += 1;
             let changes = json!([{ "text": format!("{rules}// {version}") }]);
             let file = json!({ "uri": uri, "version": version });

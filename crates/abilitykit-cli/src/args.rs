@@ -14,6 +14,7 @@ use crate::formats::Format;
     version,
     after_help = "\
 Examples:
+  abilitykit new combat
   abilitykit check rules.ron
   abilitykit test scenarios/
   abilitykit explain duel.ron hero move_speed --at 4
@@ -65,6 +66,8 @@ Examples:
     Sim(Sim),
     Hit(crate::hit::Args),
     Balance(crate::balance::Args),
+    /// Write starter rules and a test of them
+    New(crate::new::New),
     /// Lay files out in the standard way, with their comments
     Fmt(crate::fmt::Fmt),
     /// Serve an editor, as a language server on standard input and output

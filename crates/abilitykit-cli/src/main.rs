@@ -12,6 +12,7 @@ mod hit;
 mod input;
 mod lsp;
 mod mirror;
+mod new;
 mod picture;
 mod sim;
 mod style;
@@ -79,6 +80,7 @@ fn main() -> ExitCode {
         Command::Sim(args) => sim::run(args, &mut out),
         Command::Hit(args) => hit::run(args, &mut out),
         Command::Balance(args) => balance::run(args, &mut out),
+        Command::New(args) => new::run(args, &mut out),
         Command::Fmt(args) => fmt::run(args, &mut out),
         Command::Lsp(_) => {
             // The server writes from a thread of its own, which needs the lock on the output.

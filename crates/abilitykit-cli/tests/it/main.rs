@@ -6,6 +6,7 @@ mod explain;
 mod fmt;
 mod lsp;
 mod names;
+mod new;
 mod plot;
 mod sim;
 mod test;

@@ -96,6 +96,10 @@ impl Project {
                 Shape::Choice(choice) if !is_quoted => {
                     choice.variants.iter().map(|known| variant(known, has_parentheses)).collect()
                 }
+                Shape::Either(&Shape::Name(kinds), choice) => {
+                    let words = choice.variants.iter().map(|known| variant(known, has_parentheses));
+                    view.names(kinds, offset, is_quoted).into_iter().chain(words).collect()
+                }
                 Shape::Boolean if !is_quoted => {
                     ["true", "false"].map(|word| plain(CompletionKind::Variant, word)).into()
                 }
@@ -240,6 +244,7 @@ impl Completion {
             Shape::Text | Shape::Path | Shape::Name(_) | Shape::Definition(_) => {
                 self.then("\"", "\"")
             }
+            Shape::Either(&usual, _) => self.around(usual),
             Shape::List(&item) => self.then("[", "]").around(item),
             Shape::Map(..) => self.then("{", "}"),
             Shape::Tuple(_) => self.then("(", ")"),

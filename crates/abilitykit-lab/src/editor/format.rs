@@ -23,7 +23,7 @@ pub enum FormatError {
 ///
 /// Only blanks and commas change. Comments, single blank lines, the spelling of each value, a
 /// byte-order mark and the kind of line end stay. Brackets hold one entry to a line if a line break
-/// follows the opening one, or if they would pass column 100.
+/// follows the opening one, or if they would pass column 120.
 ///
 /// ```
 /// let text = "(attributes:{\"wit\":( base:1 )}) // tidy";

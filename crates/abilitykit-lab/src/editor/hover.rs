@@ -61,7 +61,9 @@ impl View<'_> {
         let kind = mention.kind;
         let article = if kind.starts_with(['a', 'e', 'i', 'o']) { "An" } else { "A" };
         let mut doc = format!("{article} {kind}.");
-        let definition = self.analysis.references(mention).find(|found| found.is_definition);
+        let mut definitions = self.analysis.references(mention).filter(|found| found.is_definition);
+        // Of a name that many places give, such as a caller value, no one place tells the truth.
+        let definition = definitions.next().filter(|_| definitions.next().is_none());
         let source = definition.and_then(|definition| {
             let text = self.project.text(&self.analysis.files()[definition.file])?;
             excerpt(text, definition.extent.clone()?)

@@ -10,7 +10,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::tokens::{Kind, Token, tokens};
 
-const WIDTH: usize = 100;
+const WIDTH: usize = 120;
 const INDENT: &str = "    ";
 /// More than the loader takes.
 const NESTING: usize = 100;

@@ -41,12 +41,12 @@ fn a_tidy_file_stays_however_it_is_saved() {
 
 #[test]
 fn a_long_line_is_broken_from_the_outside_in() {
-    let change = r#"(attribute:"体力体力体力体力体力",by:"-caller.amount * (1 - resistance)")"#;
+    let change = r#"(attribute:"体力体力体力体力体力",by:"-caller.amount * (1 - resistance) * 1.00000000000000")"#;
     let tidy = r#"(
     effects: {
         "hit": (
             tags: ["a"],
-            changes: [(attribute: "体力体力体力体力体力", by: "-caller.amount * (1 - resistance)")],
+            changes: [(attribute: "体力体力体力体力体力", by: "-caller.amount * (1 - resistance) * 1.00000000000000")],
         ),
     },
 )

@@ -68,6 +68,15 @@ fn tags_below_a_tag_follow_it() {
 }
 
 #[test]
+fn an_effect_and_a_tag_go_together_where_a_place_means_both() {
+    let rules = r#"(effects: {
+        "|@": (duration: 1),
+        "b": (duration: 1, tags: ["@"], when: "stacks.@ < 3"),
+    })"#;
+    check(&[("rules.ron", rules)], "burn");
+}
+
+#[test]
 fn a_rename_that_would_change_the_meaning_is_refused() {
     let rules = r#"(attributes: { "|wit": (), "luck": (base: "wit") })"#;
     let refusal = |rules, new| renamed(&[("rules.ron", rules)], new).unwrap_err();
