@@ -61,7 +61,7 @@ fn json_has_what_csv_has() {
         for (cell, column) in line.split(',').zip(&heading) {
             match &figure[column] {
                 Value::Number(number) => {
-                    assert!((cell.parse::<f64>().unwrap() - number.as_f64().unwrap()).abs() < 1e-9)
+                    assert!((cell.parse::<f64>().unwrap() - number.as_f64().unwrap()).abs() < 1e-9);
                 }
                 Value::Bool(flag) => assert_eq!(cell, flag.to_string()),
                 other => assert_eq!(cell, other.as_str().unwrap_or_default()),

@@ -30,12 +30,12 @@ fn check_follows_includes_and_tables_as_they_come_and_go() {
     wait_for("there is no such file");
 
     fs::create_dir(path("later")).unwrap();
-    fs::write(path("t.csv"), "level,hp\n1,10\n").unwrap();
+    fs::write(path("t.csv"), "level,hp\n1,10\n2,20\n").unwrap();
     fs::write(path("later/gear.ron"), r#"(tables: { "t": (file: "../t.csv") })"#).unwrap();
     wait_for("ok: 3 files");
 
     // An editor's way to save, with a text of the same size.
-    fs::write(path("copy"), "level,hp\n1,xx\n").unwrap();
+    fs::write(path("copy"), "level,hp\n1,10\n2,xx\n").unwrap();
     fs::rename(path("copy"), path("t.csv")).unwrap();
     wait_for("expected a number, found `xx`");
 }

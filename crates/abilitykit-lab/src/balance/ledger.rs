@@ -187,7 +187,7 @@ impl Counter {
             }
             EventKind::Applied { instance: None } => return credit(Measure::Uses, effect, 1.0),
             EventKind::Applied { .. } | EventKind::Stacked { .. } => {
-                credit(Measure::Uses, effect, 1.0)
+                credit(Measure::Uses, effect, 1.0);
             }
             _ => {}
         }

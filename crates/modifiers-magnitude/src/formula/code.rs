@@ -130,15 +130,15 @@ impl<S: Copy> BoundFormula<S> {
         let watch = |ops: &[Op<S>], stack: &[f64], top: f64| match (ops[0], stack) {
             (Op::WithConstant(op, value), _) if chooses(op) => note(order(top, value)),
             (Op::WithTerm(op, slot, factor), _) if chooses(op) => {
-                note(order(top, load(slot) * factor))
+                note(order(top, load(slot) * factor));
             }
             (Op::Binary(op), &[.., left]) if chooses(op) => note(order(left, top)),
             (Op::Unary(op @ (Unary::Floor | Unary::Ceil | Unary::Round)), _) => note(op.apply(top)),
             (Op::Unary(Unary::Abs | Unary::Not | Unary::Truth) | Op::SkipIfZero(_), _) => {
-                note(order(top, 0.0))
+                note(order(top, 0.0));
             }
             (Op::Clamp, &[.., value, min]) => {
-                [min, top].into_iter().for_each(|end| note(order(value, end)))
+                [min, top].into_iter().for_each(|end| note(order(value, end)));
             }
             (Op::Pick(count), _) => note((top as usize).clamp(1, count) as f64),
             (Op::Curve(count), _) => {
