@@ -23,6 +23,7 @@ jobs:
       - run: cargo fetch --locked
       - run: cargo xtask ci --require-deny
       - run: cargo xtask determinism
+      - run: cargo xtask playground --test
 
   hosts:
     runs-on: ubuntu-latest

@@ -9,6 +9,7 @@ mod chart;
 mod ci;
 mod determinism;
 mod invariants;
+mod playground;
 mod project;
 mod released;
 mod sanitize;
@@ -35,6 +36,9 @@ Usage: cargo xtask TASK
   bench --bevy [--gauge]         Measure the Bevy plugin against the bare engine, and bevy_gauge
   chart                          Draw docs/performance.svg from the last `bench --peers`
   determinism                    Compare one battle natively and as WebAssembly under Node
+  playground [--port N]          Build the playground, and serve it on this computer
+  playground --out FOLDER        Write it as files for any static host
+  playground --test              Lint it, and drive it in a headless Chromium
   sanitize [address|thread]      Run the ECS tests under the sanitizers of nightly Rust";
 
 fn main() -> ExitCode {
@@ -61,6 +65,7 @@ fn run(args: &[&str]) -> Result<()> {
         ["bench", args @ ..] => bench::criterion(args),
         ["chart"] => chart::run(),
         ["determinism"] => determinism::run(),
+        ["playground", args @ ..] => playground::run(args),
         ["sanitize", args @ ..] => sanitize::run(args),
         [] | ["help" | "--help" | "-h"] => {
             println!("{USAGE}");

@@ -11,6 +11,7 @@ pub(crate) const RELEASED_API: &str = "xtask/released-api.txt.gz";
 #[rustfmt::skip]
 pub(crate) const UNSAFE_MODULES: &[&str] = &[
     "crates/abilitykit-bevy/src/access.rs",
+    "crates/abilitykit-playground/src/exports.rs",
     "crates/ecs-core/src/prefetch.rs",
     "crates/ecs-core/src/snapshot/save/cast.rs",
     "crates/ecs-core/src/storage/arena.rs",
@@ -101,6 +102,7 @@ pub(crate) const LAYERS: &[(&str, &[&str])] = &[
     ),
     ("abilitykit-lab", &["abilitykit"]),
     ("abilitykit-cli", &["abilitykit", "abilitykit-lab"]),
+    ("abilitykit-playground", &["abilitykit", "abilitykit-lab"]),
 ];
 
 /// The crates below the facade, which need only `core` and `alloc`.
