@@ -21,29 +21,25 @@ fn check() -> Result<()> {
     // The tests, doctests and examples share one build of Bevy.
     cargo("test --locked --no-fail-fast").run()?;
     cargo("run --locked --example quickstart").run()?;
+    cargo("run --locked --example rollback").run()?;
 
-    analyse("clippy --locked --all-targets -- -D warnings").run()?;
-    analyse("doc --locked --no-deps").env("RUSTDOCFLAGS", "-D warnings").run()?;
+    cargo("clippy --locked --all-targets -- -D warnings").run()?;
+    cargo("doc --locked --no-deps").env("RUSTDOCFLAGS", "-D warnings").run()?;
     api::compare(&[(&workspace::bevy_plugin()?, listing()?)], "cargo xtask bevy api")
 }
 
 fn listing() -> Result<String> {
-    analyse("doc --quiet --no-deps").env("RUSTDOCFLAGS", api::JSON_FLAGS).run()?;
-    api::list(&api::json_path(&root().join(ANALYSIS), &workspace::bevy_plugin()?))
+    cargo("doc --quiet --no-deps").env("RUSTDOCFLAGS", api::JSON_FLAGS).run()?;
+    api::list(&api::json_path(&root().join(TARGET), &workspace::bevy_plugin()?))
 }
 
+/// Where all checks share one build of Bevy's macros.
+const TARGET: &str = "target/bevy";
+
+/// Only rustdoc's JSON needs `RUSTC_BOOTSTRAP`, but a change to that has the macros built again.
 fn cargo(line: &str) -> Command {
     let mut cargo = command(&format!("cargo {line}"));
     cargo.current_dir(root().join(BEVY_PLUGIN));
-    cargo
-}
-
-/// Where clippy and rustdoc share their one check of Bevy.
-const ANALYSIS: &str = "target/bevy";
-
-/// Rustdoc's JSON needs `RUSTC_BOOTSTRAP`, and a change to that has everything checked again.
-fn analyse(line: &str) -> Command {
-    let mut cargo = cargo(line);
-    cargo.env("CARGO_TARGET_DIR", root().join(ANALYSIS)).env("RUSTC_BOOTSTRAP", "abilitykit_bevy");
+    cargo.env("CARGO_TARGET_DIR", root().join(TARGET)).env("RUSTC_BOOTSTRAP", "abilitykit_bevy");
     cargo
 }

@@ -7,30 +7,35 @@
 
 use std::marker::PhantomData;
 use std::mem;
+use std::sync::Mutex;
 
 use bevy_ecs::change_detection::Tick;
 use bevy_ecs::entity_disabling::DefaultQueryFilters;
 use bevy_ecs::prelude::*;
-use bevy_ecs::query::QueryData;
+use bevy_ecs::query::{QueryData, ReadOnlyQueryData};
 use bevy_ecs::system::{
-    ReadOnlySystemParam, SystemAccess, SystemMeta, SystemParam, SystemParamItem,
-    SystemParamValidationError,
+    DynSystemParam, DynSystemParamState, ReadOnlySystemParam, SystemAccess, SystemMeta,
+    SystemParam, SystemParamItem, SystemParamValidationError,
 };
 use bevy_ecs::world::unsafe_world_cell::UnsafeWorldCell;
+
+use crate::near::NearFunction;
 
 /// Another way to make a parameter's state.
 ///
 /// # Safety
 /// `state` must return what `Param::init_state`, or a `SystemParamBuilder` of `Param`, made for
-/// the same world. `Param` must defer no work, since [`Built`] would not apply it.
+/// the same world.
 pub(crate) unsafe trait Recipe: 'static {
     type Param: SystemParam;
+    type Item<'w, 's>;
 
     fn state(world: &mut World) -> <Self::Param as SystemParam>::State;
+    fn wrap<'w, 's>(param: SystemParamItem<'w, 's, Self::Param>) -> Self::Item<'w, 's>;
 }
 
-/// The parameter of the recipe `R`.
-pub(crate) struct Built<'w, 's, R: Recipe>(pub(crate) SystemParamItem<'w, 's, R::Param>);
+/// The parameter of the recipe `R`. Work that it defers, such as commands, is never applied.
+pub(crate) struct Built<'w, 's, R: Recipe>(pub(crate) R::Item<'w, 's>);
 
 // SAFETY: The state is a valid one for `R::Param`, by the contract of `Recipe`. That parameter
 // both registers the access and makes use of it.
@@ -59,12 +64,9 @@ unsafe impl<R: Recipe> SystemParam for Built<'_, '_, R> {
         tick: Tick,
     ) -> Result<Self::Item<'w, 's>, SystemParamValidationError> {
         // SAFETY: Our caller's duties are the same as those of this call.
-        unsafe { R::Param::get_param(state, meta, world, tick) }.map(Built)
+        unsafe { R::Param::get_param(state, meta, world, tick) }.map(|param| Built(R::wrap(param)))
     }
 }
-
-// SAFETY: It has only the access of `R::Param`, which only reads.
-unsafe impl<R: Recipe<Param: ReadOnlySystemParam>> ReadOnlySystemParam for Built<'_, '_, R> {}
 
 /// A query that also matches disabled entities.
 ///
@@ -72,9 +74,10 @@ unsafe impl<R: Recipe<Param: ReadOnlySystemParam>> ReadOnlySystemParam for Built
 /// since games and other plugins register disabling components of their own.
 pub(crate) struct Unfiltered<D>(PhantomData<fn() -> D>);
 
-// SAFETY: The state comes from `init_state` on this world, and a query defers nothing.
+// SAFETY: The state comes from `init_state` on this world.
 unsafe impl<D: QueryData + 'static> Recipe for Unfiltered<D> {
     type Param = Query<'static, 'static, D>;
+    type Item<'w, 's> = Query<'w, 's, D>;
 
     fn state(world: &mut World) -> QueryState<D> {
         let mut filters = DefaultQueryFilters::empty();
@@ -83,4 +86,35 @@ unsafe impl<D: QueryData + 'static> Recipe for Unfiltered<D> {
         mem::swap(&mut filters, &mut world.resource_mut());
         state
     }
+
+    fn wrap<'w, 's>(query: SystemParamItem<'w, 's, Self::Param>) -> Self::Item<'w, 's> {
+        query
+    }
 }
+
+// SAFETY: It has only the access of a query that only reads.
+unsafe impl<D: ReadOnlyQueryData + 'static> ReadOnlySystemParam for Built<'_, '_, Unfiltered<D>> {}
+
+/// The parameters of the game's function that answers `Near`, or none if it has no such function.
+pub(crate) struct NearParameters;
+
+// SAFETY: The state comes from a builder or from `init_state`, on this world.
+unsafe impl Recipe for NearParameters {
+    type Param = DynSystemParam<'static, 'static>;
+    /// The engine asks through a shared reference.
+    type Item<'w, 's> = Mutex<DynSystemParam<'w, 's>>;
+
+    fn state(world: &mut World) -> DynSystemParamState {
+        match world.get_resource::<NearFunction>() {
+            Some(function) => function.parameters().build(world),
+            None => Self::Param::init_state(world),
+        }
+    }
+
+    fn wrap<'w, 's>(param: SystemParamItem<'w, 's, Self::Param>) -> Self::Item<'w, 's> {
+        Mutex::new(param)
+    }
+}
+
+// SAFETY: `NearFunction::new`, the only way to make one, takes only parameters that only read.
+unsafe impl ReadOnlySystemParam for Built<'_, '_, NearParameters> {}

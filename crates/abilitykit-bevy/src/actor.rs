@@ -1,6 +1,7 @@
 //! The actor component: how one comes to be, and how it goes.
 
 use std::borrow::Cow;
+use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 
 use bevy_ecs::entity::{ComponentCloneCtx, SourceComponent};
@@ -8,12 +9,12 @@ use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
 use bevy_reflect::prelude::*;
-use gameplay_effects::{self as effects, Application, Rules};
-use gameplay_stats::{StatValue, Stats};
+use gameplay_effects::{self as effects, Application, EffectError, Rules};
+use gameplay_stats::{StatError, StatValue, Stats, StatsEdit};
 
 use crate::commands::{borrow_gameplay, once_loaded};
 use crate::markers::{self, Markers};
-use crate::{Engine, GameplayWorld};
+use crate::{Engine, Gameplay, GameplayWorld};
 
 /// An entity's stats and tags, which read as `actor["health"]`. Spawn one with [`NewActor`].
 ///
@@ -22,30 +23,49 @@ use crate::{Engine, GameplayWorld};
 /// copies its stats, and none of its effects.
 ///
 /// It belongs to its entity. `Clone` is for rollback, beside a clone of the [`Engine`].
-#[derive(Component, Debug, PartialEq, Eq, Hash)]
+#[derive(Component, Debug)]
 #[component(on_remove = forget, clone_behavior = Custom(clone_stats))]
-pub struct Actor(pub(crate) effects::Actor);
+pub struct Actor {
+    pub(crate) inner: effects::Actor,
+    /// What the engine calls it. After a rollback that can be an entity that is no more.
+    pub(crate) entity: Entity,
+}
 
 impl Deref for Actor {
     type Target = effects::Actor;
 
     #[inline]
     fn deref(&self) -> &effects::Actor {
-        &self.0
+        &self.inner
     }
 }
 
 impl Clone for Actor {
     fn clone(&self) -> Self {
-        Self(self.0.clone())
+        Self { inner: self.inner.clone(), entity: self.entity }
     }
 
-    fn clone_from(&mut self, source: &Self) {
-        self.0.clone_from(&source.0);
+    fn clone_from(&mut self, Self { inner, entity }: &Self) {
+        self.inner.clone_from(inner);
+        self.entity = *entity;
     }
 }
 
-/// The bases and starting effects of an [`Actor`], as a component that turns into one.
+impl PartialEq for Actor {
+    fn eq(&self, other: &Self) -> bool {
+        self.inner == other.inner
+    }
+}
+
+impl Eq for Actor {}
+
+impl Hash for Actor {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(self.inner.digest());
+    }
+}
+
+/// The kind, bases and starting effects of an [`Actor`], as a component that turns into one.
 ///
 /// That happens at once, or as soon as the rules have loaded, so `Query<&Actor>` never meets an
 /// actor without stats. It replaces any actor that the entity has. A name that the rules lack is
@@ -63,6 +83,8 @@ impl Clone for Actor {
 #[type_path = "abilitykit_bevy"]
 pub struct NewActor {
     #[reflect(default)]
+    kind: Option<Cow<'static, str>>,
+    #[reflect(default)]
     bases: Vec<(Cow<'static, str>, f64)>,
     /// The bases of enums.
     #[reflect(default)]
@@ -75,6 +97,12 @@ impl NewActor {
     /// An actor with the rules' bases, full pools and no effects.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// Starts from one of the rules' `kinds`. Bases and effects that are given here come on top.
+    #[must_use]
+    pub fn kind(self, kind: impl Into<Cow<'static, str>>) -> Self {
+        Self { kind: Some(kind.into()), ..self }
     }
 
     /// Sets a base, to a number, a `bool` or the name of an enum's value. Pools start full.
@@ -92,7 +120,8 @@ impl NewActor {
         self
     }
 
-    /// Adds an effect that the actor applies to itself, once it has its bases.
+    /// Adds an effect that the actor applies to itself, once it has its bases. A lasting one fills
+    /// the pools again, so an actor whose armor raises its health starts full.
     #[must_use]
     pub fn effect(mut self, effect: impl Into<Cow<'static, str>>) -> Self {
         self.effects.push(effect.into());
@@ -100,18 +129,43 @@ impl NewActor {
     }
 
     fn stats(&self, rules: &Rules, entity: Entity) -> Stats {
+        let mut stats = Stats::new(rules.stats());
+        for error in stats.edit(|edit| self.write_bases(edit)) {
+            log::error!("the new actor {entity} goes without a base: {error}");
+        }
+        stats
+    }
+
+    /// Sets every base that it can, and says why not of the others.
+    fn write_bases(&self, edit: &mut StatsEdit<'_>) -> Vec<StatError> {
         let numbers = self.bases.iter().map(|(stat, number)| (stat, StatValue::from(number)));
         let variants = self.variants.iter().map(|(stat, name)| (stat, StatValue::from(name)));
-        let mut stats = Stats::new(rules.stats());
-        stats.edit(|edit| {
-            edit.fill_pools();
-            for (stat, value) in numbers.chain(variants) {
-                if let Err(error) = edit.set_base(&**stat, value) {
-                    log::error!("the new actor {entity} goes without a base: {error}");
-                }
+        edit.fill_pools();
+        let bases = numbers.chain(variants);
+        bases.filter_map(|(stat, value)| edit.set_base(&**stat, value).err()).collect()
+    }
+
+    /// Gives an actor that the engine has met its kind and its starting effects.
+    fn equip(&self, gameplay: &mut Gameplay, entity: Entity) -> Result<(), EffectError> {
+        if let Some(kind) = &self.kind {
+            if let Err(error) = gameplay.init_actor(entity, kind) {
+                log::error!("the new actor {entity} goes without its kind: {error}");
             }
-        });
-        stats
+            if !(self.bases.is_empty() && self.variants.is_empty()) {
+                gameplay.edit(entity, |edit| Ok(self.write_bases(edit)))?;
+            }
+        }
+        for effect in &self.effects {
+            match gameplay.apply(Application::new(&**effect, entity)) {
+                Ok(outcome) if outcome.instance().is_some() => gameplay.edit(entity, |edit| {
+                    edit.fill_pools();
+                    Ok(())
+                })?,
+                Ok(_) => {}
+                Err(error) => log::error!("the new actor {entity} goes without an effect: {error}"),
+            }
+        }
+        Ok(())
     }
 }
 
@@ -120,7 +174,7 @@ fn queue_start(mut world: DeferredWorld, HookContext { entity, .. }: HookContext
         let new = world.get_entity_mut(entity).ok().and_then(|mut own| own.take::<NewActor>());
         if let Some(new) = new {
             let stats = new.stats(world.resource::<Engine>().rules(), entity);
-            start(world, entity, stats, &new.effects);
+            start(world, entity, stats, &new);
         }
     }));
 }
@@ -128,30 +182,28 @@ fn queue_start(mut world: DeferredWorld, HookContext { entity, .. }: HookContext
 fn clone_stats(source: &SourceComponent, context: &mut ComponentCloneCtx) {
     if let Some(actor) = source.read::<Actor>() {
         let (stats, entity) = (Stats::clone(actor), context.target());
-        context.queue_deferred(move |world, _| start(world, entity, stats, &[]));
+        context.queue_deferred(move |world, _| start(world, entity, stats, &NewActor::new()));
     }
 }
 
 /// Gives an entity a new actor, and applies its starting effects.
-fn start(world: &mut World, entity: Entity, stats: Stats, effects: &[Cow<'static, str>]) {
+fn start(world: &mut World, entity: Entity, stats: Stats, new: &NewActor) {
     if world.get_entity(entity).is_err() {
         return;
     }
-    world.resource_mut::<Engine>().order.add(entity);
+    let number = world.resource_mut::<Engine>().order.add(entity);
     world.resource_mut::<Markers>().note(entity);
-    world.entity_mut(entity).insert(Actor(stats.into()));
-    world.gameplay(|gameplay| {
-        // The engine meets the actor now, and lets go of one that it replaces. This fails only if
-        // an observer has already taken the actor away.
-        if gameplay.edit(entity, |_| Ok(())).is_err() {
-            return;
-        }
-        for effect in effects {
-            if let Err(error) = gameplay.apply(Application::new(&**effect, entity)) {
-                log::error!("the new actor {entity} goes without an effect: {error}");
-            }
-        }
+    world.entity_mut(entity).insert(Actor { inner: stats.into(), entity });
+    let started = world.gameplay(|gameplay| {
+        // Its rolls must not depend on its entity's id. This also has the engine let go of an actor
+        // that it replaces.
+        gameplay.seed_actor(entity, number)?;
+        new.equip(gameplay, entity)
     });
+    // An observer of the insertion may have taken the actor away.
+    if let Some(Err(error)) = started {
+        log::warn!("the new actor {entity} did not start: {error}");
+    }
 }
 
 /// Has the engine let go of an actor, once its component is gone.

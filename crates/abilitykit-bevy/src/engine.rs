@@ -7,6 +7,9 @@ use bevy_ecs::entity::EntityHashMap;
 use bevy_ecs::prelude::*;
 use gameplay_effects::{Effects, Rules};
 
+/// How many events one system can cause. This bounds the memory of a step with millions of ticks.
+const MAX_WAITING: usize = 1 << 22;
+
 /// The clock, and every effect and cooldown in the world. It reads like [`Effects`].
 ///
 /// It exists from the moment that rules have loaded, so `resource_exists::<Engine>` tells a loading
@@ -28,18 +31,24 @@ pub(crate) struct SpawnOrder {
 }
 
 impl SpawnOrder {
-    pub(crate) fn add(&mut self, entity: Entity) {
+    pub(crate) fn add(&mut self, entity: Entity) -> u64 {
         self.numbers.insert(entity, self.next);
         self.next += 1;
+        self.next - 1
     }
 
-    /// Takes on the numbers of a save. The other actors come after those, in the order they had.
+    /// Numbers these actors anew, after all others and in the order of their old numbers.
+    pub(crate) fn add_all(&mut self, actors: impl Iterator<Item = (Entity, u64)>) {
+        let mut actors: Vec<_> = actors.collect();
+        actors.sort_unstable_by_key(|&(_, number)| number);
+        actors.into_iter().for_each(|(entity, _)| _ = self.add(entity));
+    }
+
+    /// Takes on the numbers of a save. The other actors come after those.
     pub(crate) fn restore(&mut self, saved: impl Iterator<Item = (Entity, u64)>, next: u64) {
-        let before = mem::replace(self, Self { numbers: saved.collect(), next });
-        let mut others: Vec<_> = before.numbers.into_iter().collect();
-        others.retain(|(entity, _)| !self.numbers.contains_key(entity));
-        others.sort_unstable_by_key(|&(_, number)| number);
-        others.into_iter().for_each(|(entity, _)| self.add(entity));
+        let mut others = mem::replace(self, Self { numbers: saved.collect(), next }).numbers;
+        others.retain(|entity, _| !self.numbers.contains_key(entity));
+        self.add_all(others.into_iter());
     }
 
     /// An entity that is no actor comes last.
@@ -49,10 +58,12 @@ impl SpawnOrder {
 }
 
 impl Engine {
-    pub(crate) fn new(rules: &Rules) -> Self {
+    /// An engine at time 0, as the plugin makes it. For a new match, despawn every actor and then
+    /// insert one, so that nothing is left of the last: peers then agree, whatever each played before.
+    pub fn new(rules: &Rules, seed: u64) -> Self {
         let mut effects = Effects::new(rules);
-        // Events are delivered after each system, and a busy one must lose none.
-        effects.set_event_limit(usize::MAX);
+        effects.set_seed(seed);
+        effects.set_event_limit(MAX_WAITING);
         Self { effects, order: SpawnOrder::default() }
     }
 }

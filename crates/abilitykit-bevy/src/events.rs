@@ -118,7 +118,11 @@ fn write_messages(world: &mut World, batch: &mut Vec<GameplayEvent>) -> usize {
     let is_observed = key.is_some_and(|key| world.observers().try_get_observers(key).is_some());
     let mut messages = mem::take(&mut *world.resource_mut::<Messages<GameplayEvent>>());
     if let Some(mut engine) = world.get_resource_mut::<Engine>() {
+        let (limit, has_lost) = (engine.event_limit(), engine.lost_events() > 0);
         let events = engine.effects.drain_events().map(GameplayEvent);
+        if has_lost && events.len() == limit.max(1) {
+            log::error!("a system caused more than {limit} events, and the oldest are lost");
+        }
         if is_observed {
             batch.extend(events);
             messages.extend(batch.iter().copied());

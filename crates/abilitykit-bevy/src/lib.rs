@@ -13,10 +13,11 @@
 //!     commands.spawn(NewActor::new()).apply_effect_from("poison", hero);
 //! }
 //!
-//! fn bury(event: On<GameplayEvent>, mut commands: Commands) {
-//!     if let EventKind::PoolEmptied(_) = event.kind {
-//!         commands.entity(event.target).despawn();
+//! fn bury(event: On<GameplayEvent>, engine: Res<Engine>, mut commands: Commands) -> Result {
+//!     if event.kind == EventKind::PoolEmptied(engine.rules().stats().stat("health")?) {
+//!         commands.entity(event.target).try_despawn();
 //!     }
+//!     Ok(())
 //! }
 //!
 //! App::new()
@@ -33,8 +34,10 @@
 //! | read effects and cooldowns | [`GameplayReader`] |
 //! | apply effects and write to stats | [`Gameplay`], [`GameplayEntityCommands`], [`GameplayCommands`] |
 //! | hear what happened | [`GameplayEvent`], as a message or in an observer |
+//! | answer `Near` | [`GameplayPlugin::answer_near`], [`nearest`] |
 //! | see actors in an inspector | [`ActorView`] |
 //! | save and load | [`GameplaySave`] |
+//! | roll back | clones of the [`Engine`] and each [`Actor`], and [`remap_actors`] |
 
 mod access;
 mod actor;
@@ -44,8 +47,10 @@ mod engine;
 mod events;
 mod host;
 mod markers;
+mod near;
 mod params;
 mod plugin;
+mod rollback;
 mod save;
 mod view;
 
@@ -54,8 +59,10 @@ pub use asset::{RulesAsset, RulesHandle};
 pub use commands::{GameplayCommands, GameplayEntityCommands, GameplayWorld};
 pub use engine::Engine;
 pub use events::GameplayEvent;
+pub use near::{Near, nearest};
 pub use params::{Gameplay, GameplayReader};
 pub use plugin::{GameplayApp, GameplayPlugin, GameplaySystems};
+pub use rollback::remap_actors;
 pub use save::{GameplaySave, LoadError};
 pub use view::{ActorView, EffectView};
 pub use {gameplay_effects as effects, gameplay_stats as stats, modifiers_strategy as strategy};
@@ -66,10 +73,15 @@ pub mod prelude {
     pub use gameplay_stats::StatModifier;
 
     pub use crate::{
-        Actor, Gameplay, GameplayApp, GameplayCommands, GameplayEntityCommands, GameplayEvent,
-        GameplayPlugin, GameplayReader, GameplaySystems, GameplayWorld, NewActor,
+        Actor, Engine, Gameplay, GameplayApp, GameplayCommands, GameplayEntityCommands,
+        GameplayEvent, GameplayPlugin, GameplayReader, GameplaySystems, GameplayWorld, NewActor,
     };
 }
+
+/// The manual's page, so that its examples run as doctests.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/bevy.md")]
+mod manual {}
 
 /// Keeps the extension traits to Bevy's types, so that they can gain methods.
 mod sealed {

@@ -1,15 +1,15 @@
 //! The system parameters, which have the engine's methods without their `host` argument.
 
 use std::fmt;
-use std::ops::Deref;
+use std::ops::{Deref, DerefMut};
 use std::time::Duration;
 
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::QueryEntityError;
 use bevy_ecs::system::SystemParam;
 use gameplay_effects::{
-    ActiveEffect, Application, CooldownId, EffectError, EffectId, Effects, Host, InstanceId,
-    LoadReport, Outcome, Preview, Refusal, Rules,
+    ActiveEffect, Application, Charges, CooldownId, EffectError, EffectId, Effects, Host,
+    InstanceId, LoadReport, Outcome, PreparedApplication, Preview, Refusal, Rules,
 };
 use gameplay_stats::{NameOrId, StatError, StatId, StatValue, StatsEdit};
 use modifiers_strategy::StrategyState;
@@ -18,9 +18,11 @@ use crate::access::{Built, Unfiltered};
 use crate::events::DeliveryRequest;
 use crate::host::{ReadingHost, WritingHost};
 use crate::markers::Markers;
+use crate::near::NearAnswer;
 use crate::{Actor, Engine, GameplaySave};
 
-/// A system parameter that applies effects and writes to stats. It also reads like [`Effects`].
+/// A system parameter that applies effects and writes to stats. It derefs to [`Effects`], for
+/// questions such as `cast` and settings such as `set_seed`.
 ///
 /// ```
 /// # use {abilitykit_bevy::prelude::*, bevy_ecs::prelude::*};
@@ -43,9 +45,10 @@ use crate::{Actor, Engine, GameplaySave};
 /// reads them through [`actor`](Self::actor), and not through a query.
 #[derive(SystemParam)]
 pub struct Gameplay<'w, 's> {
-    engine: If<ResMut<'w, Engine>>,
-    actors: Built<'w, 's, Unfiltered<(Entity, &'static mut Actor)>>,
+    pub(crate) engine: If<ResMut<'w, Engine>>,
+    pub(crate) actors: Built<'w, 's, Unfiltered<(Entity, &'static mut Actor)>>,
     markers: ResMut<'w, Markers>,
+    near: NearAnswer<'w, 's>,
     delivery: Deferred<'s, DeliveryRequest>,
 }
 
@@ -53,11 +56,12 @@ pub struct Gameplay<'w, 's> {
 /// also reads like [`Effects`].
 ///
 /// Systems that have it run side by side, and are skipped until the rules have loaded. For stats
-/// and tags alone, `Query<&Actor>` is enough.
+/// and tags alone, `Query<&Actor>` is enough, and for effects and casts `If<Res<Engine>>`.
 #[derive(SystemParam)]
 pub struct GameplayReader<'w, 's> {
     engine: If<Res<'w, Engine>>,
     actors: Built<'w, 's, Unfiltered<(Entity, &'static Actor)>>,
+    near: NearAnswer<'w, 's>,
 }
 
 /// Gives a parameter all that only reads.
@@ -100,14 +104,44 @@ macro_rules! reading_methods {
                 self.engine.preview(&self.host(), application)
             }
 
+            /// How many charges of an effect its source has: [`Effects::charges`].
+            ///
+            /// # Errors
+            /// As for that method.
+            pub fn charges(
+                &self,
+                application: Application<'_, Entity>,
+            ) -> Result<Charges, EffectError> {
+                self.engine.charges(&self.host(), application)
+            }
+
+            /// Captures an application's source now, to apply it later: [`Effects::prepare`].
+            ///
+            /// # Errors
+            /// As for that method.
+            pub fn prepare(
+                &self,
+                application: Application<'_, Entity>,
+            ) -> Result<PreparedApplication<Entity>, EffectError> {
+                self.engine.prepare(&self.host(), application)
+            }
+
             /// Takes a save of the engine and every actor.
             pub fn save(&self) -> GameplaySave {
-                GameplaySave::new(self.engine.save(&self.host()), &self.engine.order)
+                GameplaySave::new(self.engine.save(&self.host()), &self.engine.order, false)
+            }
+
+            /// Takes a save of only these actors, as when a player leaves with a party. Loading it
+            /// brings them into a running game, which keeps its clock: [`Effects::save_actors`].
+            pub fn save_actors(&self, actors: impl IntoIterator<Item = Entity>) -> GameplaySave {
+                let save = self.engine.save_actors(&self.host(), actors);
+                GameplaySave::new(save, &self.engine.order, true)
             }
 
             /// The actors as a host, for the methods of [`Effects`] that take one to read.
             pub fn host(&self) -> impl Host<Id = Entity> {
-                ReadingHost(self.actors.0.as_readonly())
+                let actors = self.actors.0.as_readonly();
+                ReadingHost { actors, order: &self.engine.order, near: &self.near }
             }
         }
 
@@ -130,6 +164,13 @@ macro_rules! reading_methods {
 
 reading_methods!(Gameplay);
 reading_methods!(GameplayReader);
+
+impl DerefMut for Gameplay<'_, '_> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut Effects<Entity> {
+        self.split().0
+    }
+}
 
 /// Writes each method as a call of the engine's method of the same name, with the host put first.
 macro_rules! forward {
@@ -155,6 +196,12 @@ impl Gameplay<'_, '_> {
         /// Applies an effect, unless it is refused.
         fn apply(application: Application<'_, Entity>) -> Outcome;
 
+        /// Applies an effect that was prepared earlier, as when a projectile lands.
+        fn apply_prepared(prepared: &PreparedApplication<Entity>, target: Entity) -> Outcome;
+
+        /// Interrupts an actor's cast, and says whether it was in one.
+        fn interrupt(actor: Entity) -> bool;
+
         /// Ends every instance of an effect on `target`, and says how many there were.
         fn remove<'a>(target: Entity, effect: impl Into<NameOrId<'a, EffectId>>) -> usize;
 
@@ -172,6 +219,9 @@ impl Gameplay<'_, '_> {
             actor: Entity,
             edit: impl FnOnce(&mut StatsEdit<'_>) -> Result<R, StatError>,
         ) -> R;
+
+        /// Gives an actor the bases, tags and effects of one of the rules' `kinds`.
+        fn init_actor(actor: Entity, kind: &str) -> ();
 
         /// Replaces a base.
         fn set_base<'a>(
@@ -196,6 +246,10 @@ impl Gameplay<'_, '_> {
             left: Duration,
         ) -> ();
 
+        /// Gives an actor a stream of rolls by this number, in place of its place in the order of
+        /// spawning.
+        fn seed_actor(actor: Entity, seed: u64) -> ();
+
         /// Lets time pass, besides that of the plugin's own system. A turn-based game calls this.
         fn advance(time: Duration) -> ();
     }
@@ -208,11 +262,12 @@ impl Gameplay<'_, '_> {
         effects.reload(&mut host, rules)
     }
 
-    /// The engine and its host, for its settings and for code that is written for any host.
+    /// The engine and its host, for code that is written for any host.
     #[inline]
     pub fn split(&mut self) -> (&mut Effects<Entity>, impl Host<Id = Entity>) {
         self.delivery.0 = true;
-        let host = WritingHost { actors: &mut self.actors.0, markers: &mut self.markers };
-        (&mut self.engine.effects, host)
+        let Engine { effects, order } = &mut **self.engine;
+        let (actors, near) = (&mut self.actors.0, &self.near);
+        (effects, WritingHost { actors, markers: &mut self.markers, order, near })
     }
 }

@@ -6,6 +6,7 @@ use bevy_app::prelude::*;
 use bevy_asset::{AssetPath, AssetServer, AssetTrackingSystems};
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
+use bevy_ecs::system::ReadOnlySystemParam;
 use bevy_time::Time;
 use gameplay_effects::Rules;
 use modifiers_strategy::StrategyRegistry;
@@ -13,9 +14,10 @@ use modifiers_strategy::StrategyRegistry;
 use crate::commands::{log_losses, run_waiting};
 use crate::events::Delivery;
 use crate::markers::{self, Markers};
+use crate::near::NearFunction;
 use crate::sealed::Sealed;
 use crate::{
-    Actor, ActorView, Engine, Gameplay, GameplayEvent, GameplaySave, GameplayWorld, NewActor,
+    Actor, ActorView, Engine, Gameplay, GameplayEvent, GameplaySave, GameplayWorld, Near, NewActor,
     RulesHandle, asset, view,
 };
 
@@ -26,6 +28,8 @@ pub struct GameplayPlugin {
     rules: RulesSource,
     schedule: InternedScheduleLabel,
     strategies: StrategyRegistry,
+    near: Option<NearFunction>,
+    seed: u64,
     inspectable: bool,
 }
 
@@ -64,9 +68,30 @@ impl GameplayPlugin {
         Self { schedule: schedule.intern(), ..self }
     }
 
+    /// Sets the seed of all rolls. The default is 0, so that every run rolls the same.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
     /// Sets the strategies that the asset's effects can name. The default is the built-in ones.
     pub fn strategies(self, strategies: StrategyRegistry) -> Self {
         Self { strategies, ..self }
+    }
+
+    /// Has `function` answer the `Near` of triggers. [`nearest`](crate::nearest) is a ready one.
+    ///
+    /// The function takes the [`Near`], and then any system parameters that only read. It lists the
+    /// entities in the order in which to try them, or gives `None` for a set that it does not know.
+    ///
+    /// [`Gameplay`] and [`GameplayReader`](crate::GameplayReader) borrow what it reads, so a system
+    /// that has one of them cannot write to that. Bevy settles what an observer borrows when it is
+    /// added, so add those that have one of them after the plugin.
+    pub fn answer_near<M, F>(self, function: F) -> Self
+    where
+        F: SystemParamFunction<M, In = Near<'static>, Out = Option<Vec<Entity>>> + Clone,
+        F::Param: ReadOnlySystemParam + 'static,
+    {
+        Self { near: Some(NearFunction::new(function)), ..self }
     }
 
     /// Gives every actor an [`ActorView`]. Each is copied every frame, so this is for development.
@@ -76,7 +101,7 @@ impl GameplayPlugin {
 
     fn from_source(rules: RulesSource) -> Self {
         let (schedule, strategies) = (FixedUpdate.intern(), StrategyRegistry::default());
-        Self { rules, schedule, strategies, inspectable: false }
+        Self { rules, schedule, strategies, near: None, seed: 0, inspectable: false }
     }
 }
 
@@ -90,15 +115,24 @@ impl Plugin for GameplayPlugin {
             .register_type::<GameplaySave>()
             .add_systems(self.schedule, advance.in_set(GameplaySystems::Advance))
             .add_systems(PostUpdate, view::refresh.in_set(GameplaySystems::Inspect));
+        if let Some(near) = &self.near {
+            app.insert_resource(near.clone());
+        }
         if self.inspectable {
             app.register_required_components::<Actor, ActorView>();
         }
         match &self.rules {
-            RulesSource::Given(rules) => adopt(app.world_mut(), rules),
+            RulesSource::Given(rules) => adopt(app.world_mut(), rules, self.seed),
             RulesSource::Asset(path) => {
                 let server = app.world().get_resource::<AssetServer>().cloned();
                 let server = server.expect("add `GameplayPlugin` after `DefaultPlugins`");
                 asset::register(app, self.strategies.clone());
+                let seed = self.seed;
+                let queue_adoption = move |In(rules): In<Option<Rules>>, mut commands: Commands| {
+                    if let Some(rules) = rules {
+                        commands.queue(move |world: &mut World| adopt(world, &rules, seed));
+                    }
+                };
                 let systems = (asset::fresh_rules.pipe(queue_adoption), asset::retry_broken_rules);
                 app.insert_resource(RulesHandle(server.load(path))).add_systems(
                     PreUpdate,
@@ -144,19 +178,13 @@ fn advance(mut gameplay: Gameplay, time: Res<Time>) {
     }
 }
 
-fn queue_adoption(In(rules): In<Option<Rules>>, mut commands: Commands) {
-    if let Some(rules) = rules {
-        commands.queue(move |world: &mut World| adopt(world, &rules));
-    }
-}
-
 /// Starts the engine on these rules, or swaps them under the running game.
-fn adopt(world: &mut World, rules: &Rules) {
+fn adopt(world: &mut World, rules: &Rules, seed: u64) {
     if world.contains_resource::<Engine>() {
         world.gameplay(|gameplay| log_losses(&gameplay.reload(rules)));
     } else {
         world.resource::<Markers>().check_against(rules);
-        world.insert_resource(Engine::new(rules));
+        world.insert_resource(Engine::new(rules, seed));
         run_waiting(world);
     }
 }

@@ -47,6 +47,8 @@ enum Format {
         /// Each actor's place in the order of spawning.
         numbers: Vec<u64>,
         next_number: u64,
+        /// Whether it holds some actors, and not a whole game.
+        partial: bool,
     },
 }
 
@@ -72,13 +74,13 @@ impl GameplaySave {
         effects.ids()
     }
 
-    pub(crate) fn new(effects: EffectsSave<Entity>, order: &SpawnOrder) -> Self {
+    pub(crate) fn new(effects: EffectsSave<Entity>, order: &SpawnOrder, partial: bool) -> Self {
         let numbers = effects.ids().iter().map(|&id| order.of(id).min(order.next)).collect();
-        Self(Format::V1 { effects, numbers, next_number: order.next })
+        Self(Format::V1 { effects, numbers, next_number: order.next, partial })
     }
 
     pub(crate) fn load_into(&self, world: &mut World) -> Result<LoadReport, LoadError> {
-        let Format::V1 { effects: save, numbers, next_number } = &self.0;
+        let Format::V1 { effects: save, numbers, next_number, partial } = &self.0;
         let rules = world.get_resource::<Engine>().ok_or(LoadError::NoRules)?.rules().clone();
         save.validate()?;
         let issued = *next_number < 1 << 62 && numbers.iter().all(|number| number <= next_number);
@@ -91,18 +93,27 @@ impl GameplaySave {
 
         for &id in save.ids() {
             if let Ok(mut entity) = world.get_entity_mut(id) {
-                entity.insert_if_new(Actor(effects::Actor::new(&rules)));
+                entity.insert_if_new(Actor { inner: effects::Actor::new(&rules), entity: id });
             }
             world.resource_mut::<Markers>().note(id);
         }
         let report = borrow_gameplay(world, |gameplay| {
             let (effects, mut host) = gameplay.split();
-            effects.load(&mut host, save)
+            if *partial {
+                effects.load_actors(&mut host, save)
+            } else {
+                effects.load(&mut host, save)
+            }
         });
         let report = report.ok_or(LoadError::NoRules)??;
 
         let saved = save.ids().iter().copied().zip(numbers.iter().copied());
-        world.resource_mut::<Engine>().order.restore(saved, *next_number);
+        let order = &mut world.resource_mut::<Engine>().into_inner().order;
+        if *partial {
+            order.add_all(saved);
+        } else {
+            order.restore(saved, *next_number);
+        }
         deliver(world);
         Ok(report)
     }

@@ -1,6 +1,5 @@
 //! How actors come, change and go.
 
-use abilitykit_bevy::Engine;
 use abilitykit_bevy::prelude::*;
 use bevy_app::prelude::*;
 use bevy_ecs::entity_disabling::Disabled;
@@ -14,9 +13,19 @@ fn a_new_actor_has_its_bases_full_pools_and_starting_effects() {
     let new = NewActor::new().base("strength", 30).base("stance", "wild").effect("rage");
     let ogre = app.world_mut().spawn(new).id();
     let actor = app.world().get::<Actor>(ogre).unwrap();
-    assert_eq!((actor["strength"], actor["health"]), (35.0, 300.0));
+    assert_eq!((actor["strength"], actor["health"]), (35.0, 350.0));
     assert_eq!(actor.variant("stance"), Ok("wild"));
     assert!(!app.world().entity(ogre).contains::<NewActor>());
+}
+
+#[test]
+fn a_new_actors_own_bases_and_effects_come_on_top_of_its_kinds() {
+    let mut app = app();
+    let troll = app.world_mut().spawn(NewActor::new().kind("troll")).id();
+    assert_eq!(app.stat(troll, "health"), 450.0);
+    let chief = NewActor::new().kind("troll").base("strength", 50).effect("hit");
+    let chief = app.world_mut().spawn(chief).id();
+    assert_eq!((app.stat(chief, "strength"), app.stat(chief, "health")), (55.0, 495.0));
 }
 
 #[test]
@@ -80,7 +89,7 @@ fn a_cloned_entity_has_the_stats_and_none_of_the_effects() {
     let twin = app.world_mut().entity_mut(hero).clone_and_spawn();
     assert_eq!((app.stat(twin, "strength"), app.effects(twin).len()), (20.0, 0));
     app.apply("hit", twin, hero);
-    assert_eq!((app.stat(twin, "health"), app.stat(hero, "health")), (175.0, 200.0));
+    assert_eq!((app.stat(twin, "health"), app.stat(hero, "health")), (175.0, 250.0));
 }
 
 #[test]

@@ -3,8 +3,8 @@
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
+use abilitykit_bevy::RulesHandle;
 use abilitykit_bevy::prelude::*;
-use abilitykit_bevy::{Engine, RulesHandle};
 use bevy_app::prelude::*;
 use bevy_asset::{AssetPlugin, AssetServer};
 use bevy_ecs::prelude::*;

@@ -33,8 +33,8 @@ fn a_reader_answers_questions_and_changes_nothing() {
         assert_eq!(reader.cooldown_left(hero, "rage"), Ok(30 * SECOND));
         reader.preview(Application::new("hit", hero)).unwrap().target["health"]
     };
-    assert_eq!(app.world_mut().run_system_once::<_, f64, _>(system).unwrap(), 85.0);
-    assert_eq!(app.stat(hero, "health"), 100.0);
+    assert_eq!(app.world_mut().run_system_once::<_, f64, _>(system).unwrap(), 135.0);
+    assert_eq!(app.stat(hero, "health"), 150.0);
 }
 
 #[test]

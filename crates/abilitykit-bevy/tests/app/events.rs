@@ -113,3 +113,15 @@ fn observers_that_never_stop_are_stopped_and_the_game_goes_on() {
     app.world_mut().gameplay(|gameplay| gameplay.set_pool(hero, "health", 7.0));
     assert_eq!(healths(&app.world().resource::<Heard>().0), [(hero, 7.0)]);
 }
+
+#[test]
+fn events_beyond_the_limit_are_reported_lost() {
+    let mut app = app();
+    let hero = app.spawn();
+    app.world_mut().gameplay(|gameplay| {
+        gameplay.set_event_limit(2);
+        [7.0, 8.0, 9.0].map(|health| gameplay.set_pool(hero, "health", health).unwrap())
+    });
+    assert_eq!(healths(&messages(&mut app)), [(hero, 8.0), (hero, 9.0)]);
+    assert!(logged("caused more than 2 events").is_some());
+}

@@ -14,6 +14,7 @@ pub(crate) const RULES: &str = r#"(
     attributes: { "strength": (base: 10) },
     pools: { "health": (max: "10 * strength") },
     enums: { "stance": (values: ["calm", "wild"]) },
+    kinds: { "troll": (base: { "strength": 40 }, effects: ["rage"]) },
     effects: {
         "hit": (changes: [(attribute: "health", by: "-source.strength")]),
         "poison": (duration: 3, period: 1, changes: [(attribute: "health", by: -5)]),
@@ -33,11 +34,7 @@ pub(crate) fn app() -> App {
 
 /// Each `update` lets a second pass, in four fixed steps.
 pub(crate) fn app_with<M>(plugins: impl bevy_app::Plugins<M>) -> App {
-    static LOGGER: Once = Once::new();
-    LOGGER.call_once(|| {
-        log::set_logger(&Log).unwrap();
-        log::set_max_level(log::LevelFilter::Warn);
-    });
+    keep_log();
     let mut app = App::new();
     app.add_plugins((TaskPoolPlugin::default(), TimePlugin))
         .insert_resource(Time::<Virtual>::from_max_delta(SECOND))
@@ -79,7 +76,7 @@ impl Game for App {
     }
 
     fn effects(&self, entity: Entity) -> Vec<String> {
-        let engine = self.world().resource::<abilitykit_bevy::Engine>();
+        let engine = self.world().resource::<Engine>();
         engine.active(entity).map(|active| active.name.to_owned()).collect()
     }
 
@@ -90,6 +87,14 @@ impl Game for App {
 
 /// All tests share the log, so each looks for words of its own.
 static LINES: Mutex<Vec<String>> = Mutex::new(Vec::new());
+
+pub(crate) fn keep_log() {
+    static LOGGER: Once = Once::new();
+    LOGGER.call_once(|| {
+        log::set_logger(&Log).unwrap();
+        log::set_max_level(log::LevelFilter::Warn);
+    });
+}
 
 /// The first entry of the log that has these words.
 pub(crate) fn logged(words: &str) -> Option<String> {

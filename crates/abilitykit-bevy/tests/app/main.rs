@@ -6,6 +6,8 @@ mod calls;
 mod events;
 mod game;
 mod markers;
+mod near;
 mod reflection;
+mod rollback;
 mod saves;
 mod time;

@@ -1,7 +1,7 @@
 //! Saves, in the same world and in another.
 
 use abilitykit_bevy::prelude::*;
-use abilitykit_bevy::{Engine, GameplaySave, LoadError};
+use abilitykit_bevy::{GameplaySave, LoadError};
 use bevy_app::prelude::*;
 use bevy_ecs::entity::{EntityHashMap, MapEntities};
 use bevy_ecs::prelude::*;
@@ -82,6 +82,20 @@ fn loading_in_the_same_world_turns_back_the_saved_actors_and_keeps_the_others() 
     assert_eq!(app.stat(hero, "health"), 95.0);
     app.update();
     assert_eq!((app.stat(hero, "health"), app.stat(newcomer, "health")), (90.0, 95.0));
+}
+
+#[test]
+fn a_save_of_some_actors_joins_a_running_game() {
+    let (mut old, entities) = fight();
+    let mut save = old.world_mut().gameplay(|own| own.save_actors([entities[0]])).unwrap();
+    let (mut app, mut map) = other_world(entities);
+    app.frames(4);
+    save.map_entities(&mut map);
+    app.world_mut().load_gameplay(&save).unwrap();
+    app.update();
+    assert_eq!(app.world().resource::<Engine>().now(), 5 * SECOND);
+    assert_eq!(app.stat(map[&entities[0]], "health"), 90.0);
+    assert!(!app.world().entity(map[&entities[1]]).contains::<Actor>());
 }
 
 #[test]

@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use abilitykit_bevy::Engine;
 use abilitykit_bevy::prelude::*;
 use bevy_app::prelude::*;
 use bevy_ecs::prelude::*;
