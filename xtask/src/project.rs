@@ -105,6 +105,16 @@ pub(crate) const LAYERS: &[(&str, &[&str])] = &[
     ("abilitykit-playground", &["abilitykit", "abilitykit-lab"]),
 ];
 
+/// Each folder of `gameplay-effects`, and the other folders there that it may use.
+pub(crate) const EFFECTS_FOLDERS: &[(&str, &[&str])] = &[
+    ("rules", &[]),
+    ("load", &["rules"]),
+    ("engine", &["rules"]),
+    ("save", &["rules", "engine"]),
+    ("scenario", &["rules", "load", "engine", "save"]),
+    ("editor", &["rules", "load", "scenario"]),
+];
+
 /// The crates below the facade, which need only `core` and `alloc`.
 pub(crate) const NO_STD_CRATES: &[&str] = &[
     "ecs-core",

@@ -1,12 +1,13 @@
 //! The rules of the architecture that the compiler does not hold by itself.
 
+mod folders;
 mod layering;
 mod source;
 mod unsafe_code;
 
 use anyhow::{Result, ensure};
 
-use crate::project::{LAYERS, NO_STD_CRATES, UNSAFE_MODULES};
+use crate::project::{EFFECTS_FOLDERS, LAYERS, NO_STD_CRATES, UNSAFE_MODULES};
 use crate::shell::root;
 use crate::workspace::{self, Crate};
 
@@ -17,6 +18,7 @@ pub(crate) fn check(crates: &[Crate]) -> Result<()> {
         layering::arrows(crates, LAYERS),
         layering::arrows(&[workspace::bevy_plugin()?], LAYERS),
         layering::no_std(&sources, NO_STD_CRATES),
+        folders::one_way(&sources, "crates/gameplay-effects/src/", EFFECTS_FOLDERS),
         unsafe_code::confined(&sources, UNSAFE_MODULES),
         unsafe_code::forbidden_elsewhere(&sources, UNSAFE_MODULES),
     ]

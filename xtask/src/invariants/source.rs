@@ -19,6 +19,10 @@ impl Source {
         Ok(Self { path: path.to_owned(), tokens })
     }
 
+    pub(super) fn tokens(&self) -> TokenStream {
+        self.tokens.clone()
+    }
+
     /// Whether `word` is a keyword or a name anywhere in the code, macros included.
     pub(super) fn mentions(&self, word: &str) -> bool {
         mentions(self.tokens.clone(), word)
