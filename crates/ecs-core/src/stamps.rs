@@ -101,14 +101,15 @@ impl Stamps {
     #[inline(always)]
     pub(crate) fn mark(&mut self, event: Event, block: usize, bits: u64, present: u64, now: Tick) {
         let added = if event == Event::Added { bits } else { 0 };
-        if self.blocks[block].tick != now {
+        let mut stamp = &mut self.blocks[block];
+        if stamp.tick != now {
             if self.tallies.get(block).is_some_and(|tally| tally.is_older(now)) {
                 self.settle(block, present);
             }
-            self.blocks[block].begin(bits, added, present, now, &mut self.ages);
+            stamp = &mut self.blocks[block];
+            stamp.begin(bits, added, present, now, &mut self.ages);
             self.regions[block / REGION_BLOCKS].summaries[0].note(bit(block), now);
         }
-        let stamp = &mut self.blocks[block];
         if event == Event::Added && stamp.masks[1] == 0 {
             self.regions[block / REGION_BLOCKS].summaries[1].note(bit(block), now);
         }

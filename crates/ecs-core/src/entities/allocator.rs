@@ -68,7 +68,6 @@ struct Tenant {
 
 impl Allocator {
     /// Takes the lowest slot that is free for `kind`.
-    #[inline]
     pub(crate) fn take_one(&mut self, kind: Kind) -> usize {
         let (block, free) = self.find(kind, 1);
         let at = free.trailing_zeros() as usize;
@@ -99,7 +98,7 @@ impl Allocator {
     }
 
     /// Takes the slots `bits`, out of those that [`find`](Self::find) offered.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn take(&mut self, kind: Kind, block: usize, bits: u64) {
         let page = &mut self.pages[block / PAGE_BLOCKS];
         page.used += bits.count_ones() as u16;

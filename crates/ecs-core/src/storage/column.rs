@@ -250,13 +250,11 @@ impl Column {
     /// Gives `index` the value, and returns the one that it replaces.
     ///
     /// # Safety
-    /// `T` is the column's type, and no other member of its exclusive set has `index`. The fields of
-    /// a defined component are already in place.
+    /// `T` is the column's type, `word` is what [`cover`](Self::cover) gives for the block now, and no
+    /// other member of its exclusive set has `index`. The fields of a defined component are in place.
     #[inline(always)]
-    pub(super) unsafe fn put<T>(&mut self, index: usize, value: T, now: Tick) -> Option<T> {
+    pub(super) unsafe fn put<T>(&mut self, index: usize, word: u64, value: T, now: Tick) -> Option<T> {
         let block = index / BLOCK;
-        self.cover(block);
-        let word = self.presence.word(block);
         if word & bit(index) != 0 {
             let tracked = word | self.others;
             self.history_mut().writes.mark(Event::Changed, block, bit(index), tracked, now);
@@ -279,15 +277,14 @@ impl Column {
     /// If the component is a Rust type.
     pub(super) fn put_zeros(&mut self, index: usize, now: Tick) {
         assert!(self.type_id.is_none());
-        self.cover(index / BLOCK);
-        let (words, word) = (self.presence.words(), self.presence.word(index / BLOCK));
+        let (word, words) = (self.cover(index / BLOCK), self.presence.words());
         // SAFETY: fields are `f64`s that share the column's presence, and its own values are `()`.
         unsafe {
             for (_, field) in &mut self.fields {
                 let had = word & bit(index) != 0;
                 (if had { field.at(index, word) } else { field.open(index, words) }).write(0.0f64);
             }
-            self.put(index, (), now);
+            self.put(index, word, (), now);
         }
     }
 
@@ -327,7 +324,7 @@ impl Column {
     }
 
     /// Removes and drops the value of `entity`. Returns whether it had one.
-    #[inline]
+    #[inline(always)]
     pub(super) fn discard(&mut self, entity: Entity) -> bool {
         let word = self.presence.word(entity.slot() / BLOCK);
         if word & bit(entity.slot()) == 0 {
@@ -369,11 +366,13 @@ impl Column {
         self.inboxes.post(entity);
     }
 
+    /// Makes the tables reach `block`, and returns its presence word.
     #[inline]
-    pub(super) fn cover(&mut self, block: usize) {
-        if block >= self.presence.words().len() {
+    pub(super) fn cover(&mut self, block: usize) -> u64 {
+        self.presence.words().get(block).copied().unwrap_or_else(|| {
             self.grow(block / PAGE_BLOCKS + 1);
-        }
+            0
+        })
     }
 
     #[cold]

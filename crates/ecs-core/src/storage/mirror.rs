@@ -320,7 +320,10 @@ impl CopyValues {
                 for index in Bits(bits).map(|at| block * BLOCK + at) {
                     match (from.find::<T>(index), to.find::<T>(index)) {
                         (Some(value), Some(mut place)) => place.as_mut().clone_from(value.as_ref()),
-                        (Some(value), None) => drop(to.put(index, value.as_ref().clone(), now)),
+                        (Some(value), None) => {
+let word = to.cover(block);
+to.put(index, word, value.as_ref().clone(), now);
+}
                         (None, _) => {}
                     }
                 }

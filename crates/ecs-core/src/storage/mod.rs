@@ -193,15 +193,17 @@ impl Storage {
     #[inline(always)]
     pub(crate) fn put<T: Component>(&mut self, index: usize, value: T) -> Option<T> {
         let id = self.register::<T>();
-        if let Some(set) = self.columns[id.index()].set {
+        let mut column = &mut self.columns[id.index()];
+        if let Some(set) = column.set {
             self.make_way(set, id, index);
+            column = &mut self.columns[id.index()];
         }
-        let column = &mut self.columns[id.index()];
-        if column.presence.word(index / BLOCK) == 0 {
+        let word = column.cover(index / BLOCK);
+        if word == 0 {
             self.masks.insert(index / BLOCK, id);
         }
         // SAFETY: the column is that of `T`, and no other of its set has the entity.
-        unsafe { column.put(index, value, self.tick) }
+        unsafe { column.put(index, word, value, self.tick) }
     }
 
     /// Gives the live entity at `index` the defined component `id`, with every field 0.

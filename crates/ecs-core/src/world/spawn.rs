@@ -30,10 +30,11 @@ impl World {
     /// Carries out a direct spawn, whose slot the allocator has handed out.
     #[inline]
     pub(super) fn spawn_now(&mut self, index: usize, bundle: impl Bundle) -> Entity {
-        if let Err(error) = self.spawn_at(index, bundle) {
+        let entity = self.storage.slots.entity(index);
+        if let Err(error) = self.spawn_at(entity, bundle) {
             self.skipped.push(error);
         }
-        self.storage.slots.entity(index)
+        entity
     }
 
     /// Creates an entity per bundle, much faster than one by one, and returns their handles in
@@ -101,13 +102,17 @@ impl World {
 
     /// Brings a slot that the allocator has handed out to life. A `Parent` that is refused is left out.
     #[inline]
-    fn spawn_at(&mut self, index: usize, bundle: impl Bundle) -> Result<(), EntityError> {
-        let entity = self.storage.slots.entity(index);
+    fn spawn_at(&mut self, entity: Entity, bundle: impl Bundle) -> Result<(), EntityError> {
+        let index = entity.slot();
         self.storage.slots.occupy(index / BLOCK, bit(index));
         let mut flat = bundle.into_flat();
-        let attached = self.attach(entity, &mut flat);
+        if let Err(error) = self.attach(entity, &mut flat) {
+            flat.put(&mut self.storage, index);
+            self.storage.take::<Parent>(entity);
+            return Err(error);
+        }
         flat.put(&mut self.storage, index);
-        attached.inspect_err(|_| _ = self.storage.take::<Parent>(entity))
+        Ok(())
     }
 
     /// Carries out a recorded spawn. If the bundle is refused, the handle is dead from the start.
@@ -119,8 +124,8 @@ impl World {
     ) -> Result<(), EntityError> {
         let entity = self.storage.slots.entity(index);
         let spawned = match self.storage.check_rivals(entity, B::types()) {
-            Ok(()) => self.spawn_at(index, bundle),
-            refused => self.spawn_at(index, ()).and(refused),
+            Ok(()) => self.spawn_at(entity, bundle),
+            refused => self.spawn_at(entity, ()).and(refused),
         };
         spawned.inspect_err(|_| self.despawn_alone(entity))
     }
