@@ -1,4 +1,5 @@
 use core::fmt;
+use core::mem::take;
 
 use super::readers::Memories;
 use super::{Readers, SnapshotError, SnapshotRegistry};
@@ -68,12 +69,13 @@ impl Checkpoint {
         // A reader that meets the world for the first time brings its types of event along.
         readers.visit(world, &mut |_, _| {});
         registry.check(world)?;
-        if !self.is_of(registry, world) {
-            *self = Self::new();
-        }
-        // If a clone panics, half a checkpoint must not be restored.
-        self.origin = None;
+        // If a reader or a clone panics, half a checkpoint must not be restored.
+        let origin = self.origin.take();
         self.memories.remember(world, readers);
+        // Asked last, since a reader could put another world in this one's place.
+        if !is_of(origin.as_ref(), registry, world) {
+            *self = Self { memories: take(&mut self.memories), ..Self::new() };
+        }
         self.restores = world.restores;
         self.sync(registry, world, Way::Capture);
         self.origin = Some([world.identity.clone(), registry.identity.clone()]);
@@ -99,7 +101,7 @@ impl Checkpoint {
         world: &mut World,
         readers: impl Readers,
     ) -> Result<(), SnapshotError> {
-        if !self.is_of(registry, world) {
+        if !is_of(self.origin.as_ref(), registry, world) {
             return Err(SnapshotError::Foreign);
         }
         registry.check(world)?;
@@ -124,10 +126,6 @@ impl Checkpoint {
         Ok(())
     }
 
-    fn is_of(&self, registry: &SnapshotRegistry, world: &World) -> bool {
-        matches!(&self.origin, Some([a, b]) if *a == world.identity && *b == registry.identity)
-    }
-
     fn sync(&mut self, registry: &SnapshotRegistry, world: &mut World, way: Way) {
         if self.storage.sync_entities(&mut world.storage, way, world.allocator.local_start()) {
             let (from, to) = way.order(&mut world.allocator, &mut self.allocator);
@@ -144,6 +142,10 @@ impl Checkpoint {
         }
         to.copy_ticks(from, world.restores);
     }
+}
+
+fn is_of(origin: Option<&[Token; 2]>, registry: &SnapshotRegistry, world: &World) -> bool {
+    origin.is_some_and(|[a, b]| *a == world.identity && *b == registry.identity)
 }
 
 impl fmt::Debug for Checkpoint {

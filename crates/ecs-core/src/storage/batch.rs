@@ -114,15 +114,19 @@ impl Batch<'_> {
         let coming = rest.size_hint().0.saturating_add(1);
         let (block, free) = self.allocator.find(self.kind, coming);
         let at = free.trailing_zeros() as usize;
-        // Two of an exclusive set would be written to one place.
+        // In either case, two of an exclusive set could be written to one place.
         assert!(self.storage.rivals(B::named()).is_none());
+        assert!(
+            self.storage.slots.alive().word(block) & free == 0,
+            "a restore of this world has panicked; restore it again before spawning"
+        );
         let Some(starts) = B::starts(self.storage, block, coming) else {
             self.occupy(block, bit(at));
             first.put(self.storage, block * BLOCK + at);
             return (block, bit(at));
         };
         let mut filling = Filling::<B> { batch: self, starts, block, written: bit(at) };
-        // SAFETY: free slots have no values, and `rest` cannot reach the columns.
+        // SAFETY: only live entities have values, and `rest` cannot reach the columns.
         unsafe { first.write(starts, at) };
         for (at, bundle) in Bits(free & !bit(at)).zip(rest) {
             // SAFETY: as above.

@@ -253,7 +253,13 @@ impl Column {
     /// `T` is the column's type, `word` is what [`cover`](Self::cover) gives for the block now, and no
     /// other member of its exclusive set has `index`. The fields of a defined component are in place.
     #[inline(always)]
-    pub(super) unsafe fn put<T>(&mut self, index: usize, word: u64, value: T, now: Tick) -> Option<T> {
+    pub(super) unsafe fn put<T>(
+        &mut self,
+        index: usize,
+        word: u64,
+        value: T,
+        now: Tick,
+    ) -> Option<T> {
         let block = index / BLOCK;
         if word & bit(index) != 0 {
             let tracked = word | self.others;

@@ -68,7 +68,8 @@ impl Mirror {
     /// Makes the two hold the same entities before the index `end`, which is the end of a region.
     /// Returns whether any had come or gone.
     ///
-    /// `live` is the same storage in every call, and [`sync_columns`](Self::sync_columns) follows.
+    /// `live` is the same storage in every call, or columns that share pages here could be given the
+    /// same entity. [`sync_columns`](Self::sync_columns) follows.
     pub(crate) fn sync_entities(&mut self, live: &mut Storage, way: Way, end: usize) -> bool {
         if live.slots.alive().version() == self.alive {
             return false;
@@ -321,9 +322,9 @@ impl CopyValues {
                     match (from.find::<T>(index), to.find::<T>(index)) {
                         (Some(value), Some(mut place)) => place.as_mut().clone_from(value.as_ref()),
                         (Some(value), None) => {
-let word = to.cover(block);
-to.put(index, word, value.as_ref().clone(), now);
-}
+                            let word = to.cover(block);
+                            to.put(index, word, value.as_ref().clone(), now);
+                        }
                         (None, _) => {}
                     }
                 }

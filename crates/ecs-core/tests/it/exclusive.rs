@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use ecs_core::__private::Remember;
 use ecs_core::{
-    Checkpoint, Component, Entity, EntityError, ExclusiveError, SnapshotError, SnapshotRegistry,
-    Tick, World,
+    Checkpoint, Component, Entity, EntityError, ExclusiveError, Readers, SnapshotError,
+    SnapshotRegistry, Tick, World,
 };
 use fastrand::Rng;
 
@@ -221,5 +222,66 @@ fn through_checkpoints_a_set_behaves_as_separate_components_would() {
         let parting = plain.iter().zip(&declared).position(|(a, b)| a != b);
         assert_eq!(parting, None, "the step at which the games of seed {seed} differ");
         assert_eq!(Arc::strong_count(&spell), 1);
+    }
+}
+
+#[test]
+fn a_batch_is_never_written_over_the_states_that_a_failed_restore_left() {
+    #[derive(Clone)]
+    struct Bomb;
+    impl Drop for Bomb {
+        fn drop(&mut self) {
+            panic!("boom");
+        }
+    }
+    let (mut world, mut registry, mut checkpoint) =
+        (world(), SnapshotRegistry::new(), Checkpoint::new());
+    registry.component::<Windup>("windup").unwrap();
+    registry.component::<Channel>("channel").unwrap();
+    registry.ignore_component::<Bomb>("bomb").unwrap();
+    let mages: Vec<_> = world.spawn_batch((0..100).map(|n| (Windup(n),))).collect();
+    checkpoint.capture(&registry, &mut world, ()).unwrap();
+    let bomb = world.spawn((Windup(0),));
+    world.insert_one(bomb, Bomb).unwrap();
+    world.despawn(mages[0]).unwrap();
+
+    // The first mage is alive again, in a slot that still counts as free.
+    assert_eq!(panic_of(|| checkpoint.restore(&registry, &mut world, ())), "boom");
+    world.insert_one(mages[0], Channel(Arc::new(5))).unwrap();
+    let refusal = panic_of(|| world.spawn_batch([(Windup(1),)]).len());
+    assert!(refusal.contains("restore it again"), "{refusal}");
+    assert_eq!(world.get(mages[0]), Ok(&Channel(Arc::new(5))));
+
+    checkpoint.restore(&registry, &mut world, ()).unwrap();
+    assert_eq!((world.len(), world.get(mages[0])), (100, Ok(&Windup(0))));
+}
+
+#[test]
+fn a_checkpoint_of_a_set_is_never_filled_from_a_world_that_lacks_it() {
+    /// After this many visits, replaces its world by one where the states do not exclude each other.
+    struct Usurper(u8);
+    impl Readers for Usurper {
+        fn visit(&mut self, world: &mut World, _: &mut dyn FnMut(&str, &mut dyn Remember)) {
+            if self.0 == 0 {
+                *world = World::new();
+                world.spawn((Windup(1), Channel(Arc::new(2))));
+            }
+            self.0 = self.0.wrapping_sub(1);
+        }
+    }
+    let mut registry = SnapshotRegistry::new();
+    registry.component::<Windup>("windup").unwrap();
+    registry.component::<Channel>("channel").unwrap();
+    for visits in 0..2 {
+        let (mut world, mut checkpoint) = (world(), Checkpoint::new());
+        world.spawn_batch((0..100).map(|n| (Windup(n),)));
+        world.spawn((Channel(Arc::new(0)),));
+        checkpoint.capture(&registry, &mut world, ()).unwrap();
+        checkpoint.capture(&registry, &mut world, Usurper(visits)).unwrap();
+
+        let mage = world.entities().next().unwrap();
+        world.clear();
+        checkpoint.restore(&registry, &mut world, ()).unwrap();
+        assert_eq!(world.remove(mage), Ok((Windup(1), Channel(Arc::new(2)))));
     }
 }

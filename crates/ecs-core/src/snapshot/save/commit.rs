@@ -74,9 +74,9 @@ impl StagedLoad<'_> {
             let end = world.shared_end();
             world.clear_before(end);
             world.skipped.clear();
-            let (slots, saved) = (&mut world.storage.slots, &staged.storage.slots);
-            for block in 0..slots.blocks().min(end / BLOCK).max(saved.blocks()) {
-                slots.set_counters(block, saved.counters(block));
+            let saved = &staged.storage.slots;
+            for block in 0..world.storage.slots.blocks().min(end / BLOCK).max(saved.blocks()) {
+                world.storage.set_counters(block, saved.counters(block));
             }
         } else {
             entities.iter().for_each(|&(_, entity)| world.storage.slots.revive(entity));
