@@ -4,10 +4,10 @@ use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
-use core::any::{TypeId, type_name};
+use core::any::TypeId;
 
 use super::prefab::Node;
-use super::{Prefab, Sealed, add_type};
+use super::{Prefab, Sealed};
 use crate::type_map::TypeMap;
 use crate::{Component, ComponentId, Entity, EntityError, EntityTag, FieldId, Name, Parent, World};
 
@@ -36,7 +36,8 @@ impl World {
     /// Spawns a copy of an entity and its descendants, as the last child of the same parent.
     ///
     /// A handle inside a component is copied as it is, and so still names the same entity. The copy
-    /// of a [local](Self::spawn_local) entity is local.
+    /// of a [local](Self::spawn_local) entity is local. A copy counts as [spawned](Self::spawn) with
+    /// the types that its original was spawned with.
     ///
     /// ```
     /// # let mut world = ecs_core::World::new();
@@ -82,7 +83,10 @@ impl World {
     }
 
     fn node(&self, entity: Entity) -> Result<Node, EntityError> {
-        let mut node = Node::default();
+        // What it has now would not do: that can differ between peers, by components that snapshots
+        // ignore, and then so would the copy's handle.
+        let types = self.kinds.types(self.allocator.kind(entity.slot())).to_vec();
+        let mut node = Node { types, ..Node::default() };
         for id in self.storage.components(entity.slot()) {
             let column = self.storage.column(id);
             match column.type_id.map(|of| (of, self.cloners.0.get(&of))) {
@@ -107,7 +111,6 @@ impl World {
 impl Node {
     fn copy<T: Component>(&mut self, world: &World, entity: Entity, copy: fn(&T) -> Option<T>) {
         let Some(kept) = world.get(entity).ok().and_then(copy) else { return };
-        add_type(&mut self.types, (TypeId::of::<T>(), type_name::<T>()));
         self.parts.push(Arc::new(move |world, entity| {
             copy(&kept).map_or(Ok(()), |value| world.insert_one(entity, value))
         }));

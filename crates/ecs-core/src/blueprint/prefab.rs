@@ -43,6 +43,7 @@ pub struct Prefab {
 pub(super) struct Node {
     /// How far below the root it is.
     pub(super) depth: usize,
+    /// What it counts as spawned with, sorted.
     pub(super) types: Vec<Named>,
     pub(super) parts: Vec<Arc<Insert>>,
 }

@@ -140,6 +140,15 @@ impl Allocator {
         page.used == 0
     }
 
+    /// The kind of the entity at `index`.
+    pub(crate) fn kind(&self, index: usize) -> Kind {
+        if let Some(local) = self.local.as_ref().filter(|local| index >= local.start) {
+            return local.allocator.kind(index - local.start);
+        }
+        let page = &self.pages[index / PAGE];
+        if page.owner == Kind::SHARED { page.guests[index % PAGE] } else { page.owner }
+    }
+
     /// Makes the same choices as `source` from here on, local entities aside, and keeps its room.
     pub(crate) fn copy_from(&mut self, source: &Self) {
         fn copy(to: &mut FixedBitSet, from: &FixedBitSet) {
@@ -273,12 +282,6 @@ impl Allocator {
 
     pub(crate) fn is_taken(&self, index: usize) -> bool {
         self.taken[index / BLOCK] & bit(index) != 0
-    }
-
-    /// The kind of the entity at `index`.
-    pub(crate) fn kind(&self, index: usize) -> Kind {
-        let page = &self.pages[index / PAGE];
-        if page.owner == Kind::SHARED { page.guests[index % PAGE] } else { page.owner }
     }
 
     /// Appends a page, which is shared if it has no `owner`. `taken` has each of its positions that

@@ -7,6 +7,7 @@ use core::any::TypeId;
 use hashbrown::HashMap;
 
 use crate::Bundle;
+use crate::bundle::Named;
 use crate::type_map::TypeMap;
 
 /// The set of component types with which an entity was spawned.
@@ -26,7 +27,9 @@ impl Kind {
 #[derive(Debug, Default)]
 pub(crate) struct Kinds {
     by_bundle: TypeMap<Kind>,
-    by_types: HashMap<Vec<(TypeId, &'static str)>, Kind>,
+    by_types: HashMap<Vec<Named>, Kind>,
+    /// By kind, from the first after [`Kind::SHARED`].
+    types: Vec<Vec<Named>>,
 }
 
 impl Kinds {
@@ -46,20 +49,23 @@ impl Kinds {
         kind
     }
 
-    /// The types of `kind`.
-    #[cfg(feature = "serde")]
-    pub(crate) fn types(&self, kind: Kind) -> &[(TypeId, &'static str)] {
-        self.by_types.iter().find(|(_, known)| **known == kind).map_or(&[], |(types, _)| types)
+    /// The types of `kind`, sorted.
+    pub(crate) fn types(&self, kind: Kind) -> &[Named] {
+        &self.types[kind.index() - 1]
     }
 
     /// As [`of_types`](Self::of_types), but it allocates only for a new kind.
-    pub(crate) fn of_sorted(&mut self, types: &[(TypeId, &'static str)]) -> Kind {
-        self.by_types.get(types).copied().unwrap_or_else(|| self.of_types(types.to_vec()))
+    pub(crate) fn of_sorted(&mut self, types: &[Named]) -> Kind {
+        self.by_types.get(types).copied().unwrap_or_else(|| {
+            self.types.push(types.to_vec());
+            let kind = Kind(self.types.len() as u32);
+            self.by_types.insert(types.to_vec(), kind);
+            kind
+        })
     }
 
-    pub(crate) fn of_types(&mut self, mut types: Vec<(TypeId, &'static str)>) -> Kind {
+    pub(crate) fn of_types(&mut self, mut types: Vec<Named>) -> Kind {
         types.sort_unstable();
-        let next = Kind(self.by_types.len() as u32 + 1);
-        *self.by_types.entry(types).or_insert(next)
+        self.of_sorted(&types)
     }
 }

@@ -168,3 +168,22 @@ fn copies_do_not_turn_local_entities_into_shared_ones() {
     assert_eq!(outline(&world, twin), "orc(axe)");
     assert_eq!(world.entities().filter(|&entity| !world.is_local(entity)).count(), 4);
 }
+
+#[test]
+fn what_was_inserted_since_a_spawn_does_not_change_the_handles_of_copies() {
+    // Only the client has sprites, as with any component that snapshots ignore.
+    #[derive(Clone)]
+    struct Sprite;
+
+    let [server, client] = [false, true].map(|is_client| {
+        let mut world = World::new();
+        world.register_clone::<Sprite>();
+        let slime = world.spawn_batch([(EntityTag(1),); 100]).next().unwrap();
+        if is_client {
+            world.insert_one(slime, Sprite).unwrap();
+        }
+        let prefab = world.prefab(slime).unwrap();
+        [world.clone_entity(slime), world.spawn_from(prefab)].map(|copy| copy.unwrap().index())
+    });
+    assert_eq!([server, client], [[100, 101]; 2]);
+}
