@@ -348,18 +348,19 @@ impl World {
         let mut refused = Vec::new();
         self.for_unindexed(|world, child, parent| {
             if let Err(error) = world.link_last(child, parent.entity) {
-                world.storage.take::<Parent>(child);
+                world.discard::<(Parent,)>(child);
                 refused.push(error);
             }
         });
         refused
     }
 
-    /// Shows each `Parent` that the index lacks, siblings in their order.
+    /// Shows each `Parent` that the index lacks or contradicts, siblings in their order.
     fn for_unindexed(&mut self, mut visit: impl FnMut(&mut Self, Entity, Parent)) {
         let mut links = core::mem::take(&mut self.hierarchy.scratch);
         let parents = self.storage.values::<Parent>();
-        let parents = parents.filter(|&(child, _)| self.hierarchy.parent(child).is_none());
+        let parents =
+            parents.filter(|&(child, it)| self.hierarchy.parent(child) != Some(it.entity));
         links.extend(parents.map(|(child, parent)| (parent.order, child, parent.entity)));
         links.sort_unstable();
         for (order, child, entity) in links.drain(..) {

@@ -261,6 +261,33 @@ mod saves {
     }
 
     #[test]
+    fn a_link_that_a_merge_gives_to_a_running_entity_moves_it() {
+        #[derive(Clone)]
+        struct Captain(Entity);
+
+        let mut world = World::new();
+        let dock = world.spawn(());
+        let sailor = world.spawn((Parent::new(dock),));
+        let mut registry = SnapshotRegistry::new();
+        registry.resource::<Captain>("captain").unwrap().saved_as(
+            |captain, _| captain.0,
+            move |captain, load| {
+                load.insert(sailor, Parent::new(captain)).map(|()| Captain(captain))
+            },
+        );
+        let mut ship = World::new();
+        let captain = ship.spawn(());
+        ship.insert_resource(Captain(captain));
+        let text = serde_json::to_string(&registry.save(&mut ship, ()).unwrap()).unwrap();
+
+        let mut text = serde_json::Deserializer::from_str(&text);
+        let report = registry.stage(&mut world, LoadMode::Merge, &mut text).unwrap().commit(());
+        let captain = report.entity(captain).unwrap();
+        assert_eq!(world.get(sailor), Ok(&Parent::new(captain)));
+        assert_eq!([children(&world, dock), children(&world, captain)], [vec![], vec![sailor]]);
+    }
+
+    #[test]
     fn a_bad_link_in_an_edited_save_is_reported_and_the_rest_loads() {
         let mut world = World::new();
         let [ship, mast, flag] = [(); 3].map(|()| world.spawn(()));
