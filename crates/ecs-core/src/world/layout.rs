@@ -1,6 +1,9 @@
 //! The calls that decide how a world stores its components, and how much memory it keeps.
 
+use alloc::vec::Vec;
+
 use crate::hierarchy::has_parent;
+use crate::snapshot::Digests;
 use crate::{Bundle, ExclusiveError, World};
 
 /// # How components are stored
@@ -37,7 +40,7 @@ impl World {
         if has_parent::<Set>() {
             return Err(ExclusiveError::Parent);
         }
-        self.storage.declare_exclusive(&Set::types().collect::<alloc::vec::Vec<_>>())
+        self.storage.declare_exclusive(&Set::types().collect::<Vec<_>>())
     }
 
     /// Frees the memory that the world has kept from a time when it held more.
@@ -45,7 +48,7 @@ impl World {
     /// A world reuses the room of despawned entities and never frees it by itself, so that a frame
     /// need not allocate. Call this after a peak, such as at the end of a level: it moves every
     /// value, and holds one component's values twice while it does. Handles, order, change ticks,
-    /// hashes and checkpoints are not affected.
+    /// hashes and checkpoints are not affected, but the next fast hash reads everything.
     ///
     /// For each entity of the peak, about 5 bytes stay, and 1 more for each of its components.
     pub fn shrink_to_fit(&mut self) {
@@ -53,6 +56,7 @@ impl World {
         self.hierarchy.shrink_to_fit();
         self.queue.shrink_to_fit();
         self.skipped.shrink_to_fit();
-        self.batch = alloc::vec::Vec::new();
+        self.batch = Vec::new();
+        self.digests = Digests::default();
     }
 }

@@ -30,6 +30,23 @@ fn a_shrunk_world_holds_its_survivors_and_a_few_bytes_for_each_entity_of_its_pea
 }
 
 #[test]
+fn shrinking_frees_what_the_fast_hash_kept_of_the_peak() {
+    let mut registry = SnapshotRegistry::new();
+    registry.component::<u32>("number").unwrap().hashed();
+    let (mut world, peak) = (World::new(), 50_000);
+    let held = allocation_counter::measure(|| {
+        world.spawn_batch((0..peak).map(|n: u32| (n,)));
+        registry.fast_hash(&mut world).unwrap();
+        world.clear();
+        world.spawn((7u32,));
+        let hash = registry.fast_hash(&mut world).unwrap();
+        world.shrink_to_fit();
+        assert_eq!(registry.fast_hash(&mut world).unwrap(), hash);
+    });
+    assert!(held.bytes_current < 7 * i64::from(peak), "{}", held.bytes_current);
+}
+
+#[test]
 fn shrinking_changes_no_handle_hash_or_checkpoint() {
     let mut registry = SnapshotRegistry::new();
     registry.component::<Body>("body").unwrap().hashed();
