@@ -10,4 +10,5 @@ mod fields;
 mod hierarchy;
 mod memory;
 mod panics;
+mod peers;
 mod support;
