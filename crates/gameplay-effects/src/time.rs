@@ -29,10 +29,23 @@ impl Nanos {
         if !seconds.is_finite() || seconds < 1e-9 {
             return None;
         }
-        let nearest = Duration::try_from_secs_f64(seconds).map_or(Self::MAX_SPAN, Self::capped);
+        let nearest = Self::nearest(seconds);
         // Dividing gives back the very `f64` that 4.35 was read as, which lies just under 4.35.
         let over = round == Round::Down && nearest.seconds() > seconds;
         Some(Self(nearest.0 - u64::from(over)))
+    }
+
+    /// The span that is nearest to a positive number of seconds.
+    #[inline]
+    fn nearest(seconds: f64) -> Self {
+        // Below 2^52 every half is an `f64`, so rounding the product can bring it onto a half but
+        // never across one. Only then does it take the exact product to decide.
+        let nanos = seconds * 1e9;
+        let whole = (nanos + 0.5) as i64;
+        if whole < 1 << 52 && (nanos - whole as f64).abs() < 0.5 {
+            return Self(whole as u64);
+        }
+        Duration::try_from_secs_f64(seconds).map_or(Self::MAX_SPAN, Self::capped)
     }
 
     /// A wait that may be none at all, unless `seconds` is not finite.
@@ -86,5 +99,22 @@ impl From<Nanos> for Duration {
     #[inline]
     fn from(time: Nanos) -> Self {
         Self::from_nanos(time.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn seconds_round_as_a_duration_does_even_beside_a_half() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for _ in 0..20_000 {
+            let half = ((rng.u64(..) >> rng.u32(2..64)) as f64 + 0.5) / 1e9;
+            for seconds in [half.next_down(), half, half.next_up(), half * (1.0 + rng.f64())] {
+                let exact = Nanos::capped(Duration::from_secs_f64(seconds));
+                assert_eq!(Nanos::nearest(seconds), exact, "{seconds}");
+            }
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! The arena as its users run it, and its battle under a counting allocator.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::process::ExitCode;
 
@@ -7,7 +8,7 @@ use abilitykit::effects::RonFile;
 use abilitykit::prelude::*;
 use clap::Parser;
 
-use crate::battle::{Battle, FRAMES_A_SECOND, Scores, own_rules};
+use crate::battle::{Battle, Class, FRAMES_A_SECOND, Scores, own_rules};
 use crate::options::Options;
 
 const RULES: &str = include_str!("rules.ron");
@@ -110,7 +111,7 @@ fn a_fighter_whose_cast_the_new_rules_lack_goes_on_fighting() {
     };
     // With only this attack and no deaths, a fighter that stayed in its lost cast would never act.
     let rules =
-        RULES.replace("100 + 10 * strength", "1000000").replace("[\"attack\"],\n   ", "[],");
+        RULES.replace("100 + 10 * strength", "1000000").replace("\"attack\", \"only", "\"only");
     let mut old = Battle::new(&Rules::from_ron(&rules).unwrap()).unwrap();
     old.muster(2, 1).unwrap();
     fight(&mut old, 5);
@@ -177,6 +178,25 @@ fn a_new_class_needs_no_code() {
     let output =
         under_rules(&RULES.replace("// Classes", r#""农民": (tags: ["class"]),"#)).unwrap();
     assert!(output.contains("  农民\n") && output.contains("move_speed = "), "{output}");
+}
+
+#[test]
+fn an_ability_of_one_class_is_cast_by_no_other() {
+    let rules = own_rules().unwrap();
+    let mut battle = Battle::new(&rules).unwrap();
+    battle.muster(100, 1).unwrap();
+    let mut seen = BTreeSet::new();
+    for _ in 0..5 {
+        fight(&mut battle, 1);
+        let effects = battle.world.resource::<Effects<Entity>>().unwrap();
+        for (fighter, class) in battle.world.iter::<(Entity, &Class)>() {
+            let pair = effects.cast(fighter).map(|cast| [cast.effect, class.0]);
+            seen.extend(pair.map(|pair| pair.map(|effect| rules.effect_name(effect).unwrap())));
+        }
+    }
+    let users = |ability| Vec::from_iter(seen.iter().filter(|it| it[0] == ability).map(|it| it[1]));
+    assert_eq!([users("bash"), users("venom")], [["knight"], ["rogue"]]);
+    assert!(users("strike").len() > 1);
 }
 
 #[test]

@@ -5,6 +5,7 @@
 //! by entity index. The order in a list depends on history, so callers sort what they find.
 
 use alloc::vec::Vec;
+use core::hint::black_box;
 
 use ecs_core::Entity;
 
@@ -67,22 +68,28 @@ impl Cells {
     }
 
     /// Adds or moves an entity, in place of any other that has its index.
+    #[inline]
     pub(super) fn put(&mut self, entity: Entity, at: Option<[f32; 3]>, team: Option<u32>) {
         let index = entity.index();
+        let at = at.filter(|at| at.iter().all(|coordinate| coordinate.is_finite()));
+        let (bucket, at) = (at.map_or(NOBODY, |at| self.bucket_of(at)), at.unwrap_or_default());
+        match self.member(index).filter(|own| own.bucket == bucket) {
+            Some(own) => (own.entity, own.team, own.at) = (entity, team, at),
+            None => {
+                self.relink(Member { entity, team, at, bucket, previous: NOBODY, next: NOBODY });
+            }
+        }
+    }
+
+    /// The rest of [`put`](Self::put), for a member that is new to its bucket.
+    fn relink(&mut self, member: Member) {
+        let index = member.entity.index();
         if self.members.len() <= index as usize {
             self.members.resize(index as usize + 1, None);
         }
-        let at = at.filter(|at| at.iter().all(|coordinate| coordinate.is_finite()));
-        let (bucket, at) = (at.map_or(NOBODY, |at| self.bucket_of(at)), at.unwrap_or_default());
-        if let Some(own) = self.members[index as usize].as_mut().filter(|own| own.bucket == bucket)
-        {
-            (own.entity, own.team, own.at) = (entity, team, at);
-            return;
-        }
         self.unlink(index);
-        let member = Member { entity, team, at, bucket, previous: NOBODY, next: NOBODY };
         self.members[index as usize] = Some(member);
-        if bucket != NOBODY {
+        if member.bucket != NOBODY {
             self.link(index, member);
             self.placed += 1;
             if self.placed > self.heads.len() {
@@ -134,22 +141,35 @@ impl Cells {
         false
     }
 
+    /// Reads a member ahead of its use. Nothing branches on what it reads, so in a loop of these the
+    /// waits for memory overlap.
+    #[inline]
+    pub(super) fn preload(&self, index: u32) {
+        if let Some(last) = self.members.len().checked_sub(1) {
+            black_box(self.members[last.min(index as usize)]);
+        }
+    }
+
     /// The row or column of a coordinate. It rounds towards zero, which is as good as down: all that
     /// matters is that a greater coordinate never has a lesser line.
+    #[inline]
     fn line(&self, coordinate: f64) -> i64 {
         (coordinate * self.scale) as i64
     }
 
+    #[inline]
     fn bucket_of(&self, [x, y, _]: [f32; 3]) -> u32 {
         self.bucket(self.line(x.into()), self.line(y.into()))
     }
 
     /// The stride between rows is odd, so a game that lies along either axis uses every bucket.
+    #[inline]
     fn bucket(&self, column: i64, row: i64) -> u32 {
         let cell = (row as u32).wrapping_mul(self.side | 1).wrapping_add(column as u32);
         cell & (self.heads.len() as u32 - 1)
     }
 
+    #[inline]
     fn member(&mut self, index: u32) -> Option<&mut Member> {
         self.members.get_mut(index as usize)?.as_mut()
     }

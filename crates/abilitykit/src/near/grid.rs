@@ -54,6 +54,9 @@ pub struct Grid {
     follow: Box<Follow>,
 }
 
+/// How many of the actors that have moved a refresh reads ahead.
+const PRELOADED: usize = 32;
+
 type Follow = dyn FnMut(&mut World, &mut Cells) + Send + Sync;
 
 type Placed<P, T> = (Entity, Option<&'static P>, Option<&'static T>);
@@ -98,7 +101,12 @@ impl Grid {
                     Err(_) => cells.remove(entity),
                 }
             }
+            let (mut ahead, mut done) = (changed.entities(), 0_usize);
             changed.for_each(|(entity, at, side)| {
+                if done.is_multiple_of(PRELOADED) {
+                    ahead.by_ref().take(PRELOADED).for_each(|next| cells.preload(next.index()));
+                }
+                done += 1;
                 cells.put(entity, at.map(&position), side.map(&team));
             });
         };

@@ -3,24 +3,25 @@
 use abilitykit::GameplayReader;
 use abilitykit::prelude::*;
 
-use super::components::{Casting, Target};
+use super::components::{Casting, Class, Target};
 use super::movement::Free;
 use super::playbook::Playbook;
 
-/// A fighter with an enemy in reach chooses the first ability that the rules allow it.
+/// A fighter with an enemy in reach chooses the first of its abilities that the rules allow.
 ///
 /// Asking changes nothing, so all threads can ask at once. Their commands are applied in the order
 /// of the fighters, whichever thread gave them.
 pub(super) fn choose(
-    mut fighters: Query<(Entity, &Target), Free>,
+    mut fighters: Query<(Entity, &Class, &Target), Free>,
     book: Res<Playbook>,
     gameplay: GameplayReader,
     mut commands: Commands,
 ) {
-    fighters.par_for_each_with(&mut commands, |(fighter, target), commands| {
+    fighters.par_for_each_with(&mut commands, |(fighter, &class, target), commands| {
         let Target { enemy: Some(enemy), in_reach: true } = *target else { return };
-        let supports = book.supports.iter().map(|&ability| Casting { ability, target: fighter });
-        let attacks = book.attacks.iter().map(|&ability| Casting { ability, target: enemy });
+        let own = book.abilities(class);
+        let supports = own.supports.iter().map(|&ability| Casting { ability, target: fighter });
+        let attacks = own.attacks.iter().map(|&ability| Casting { ability, target: enemy });
         // An error counts as a choice, so that `begin` meets it too and reports it.
         let is_refused = |cast: &Casting| matches!(gameplay.refusal(cast.by(fighter)), Ok(Some(_)));
         if let Some(cast) = supports.chain(attacks).find(|cast| !is_refused(cast)) {

@@ -11,8 +11,8 @@ use super::components::Class;
 pub(super) struct Playbook {
     pub(super) classes: Vec<Class>,
     pub(super) gear: Vec<EffectId>,
-    pub(super) attacks: Vec<EffectId>,
-    pub(super) supports: Vec<EffectId>,
+    /// What each of `classes` can cast, and last what a class that the rules have lost can.
+    abilities: Vec<Abilities>,
     pub(super) health: StatId,
     pub(super) move_speed: StatId,
     pub(super) reach: StatId,
@@ -20,16 +20,28 @@ pub(super) struct Playbook {
     pub(super) stunned: Option<Tag>,
 }
 
+pub(super) struct Abilities {
+    pub(super) supports: Vec<EffectId>,
+    pub(super) attacks: Vec<EffectId>,
+}
+
 impl Playbook {
     /// Fails here, and not in the middle of a battle, if the rules lack something.
     pub(super) fn new(rules: &Rules) -> Result<Self> {
         let stats = rules.stats();
-        let tagged = |tag| rules.effects_tagged(tag).into_iter().flatten();
+        let tagged = |tag: &str| Vec::from_iter(rules.effects_tagged(tag).into_iter().flatten());
+        let abilities = |class: Option<&str>| {
+            let (all, own) = (tagged("only"), tagged(&format!("only.{}", class.unwrap_or(""))));
+            let has = |ability: &EffectId| own.contains(ability) || !all.contains(ability);
+            let [supports, attacks] =
+                ["support", "attack"].map(|tag| tagged(tag).into_iter().filter(has).collect());
+            Abilities { supports, attacks }
+        };
+        let names = tagged("class").into_iter().map(|class| rules.effect_name(class));
         let book = Self {
-            classes: tagged("class").map(Class).collect(),
-            gear: tagged("gear").collect(),
-            attacks: tagged("attack").collect(),
-            supports: tagged("support").collect(),
+            classes: tagged("class").into_iter().map(Class).collect(),
+            gear: tagged("gear"),
+            abilities: names.chain([None]).map(abilities).collect(),
             health: stats.stat("health")?,
             move_speed: stats.stat("move_speed")?,
             reach: stats.stat("reach")?,
@@ -47,5 +59,9 @@ impl Playbook {
             );
         }
         Ok(book)
+    }
+
+    pub(super) fn abilities(&self, class: Class) -> &Abilities {
+        &self.abilities[self.classes.iter().take_while(|&&other| other != class).count()]
     }
 }
