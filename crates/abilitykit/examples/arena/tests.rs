@@ -46,6 +46,11 @@ fn fight(battle: &mut Battle, seconds: u32) {
     (0..seconds * FRAMES_A_SECOND).for_each(|_| battle.step().unwrap());
 }
 
+fn casts(battle: &Battle) -> u64 {
+    let scores = battle.world.resource::<Scores>().unwrap();
+    scores.classes.iter().map(|(_, score)| score.casts).sum()
+}
+
 #[test]
 fn the_hash_depends_on_the_seed_and_never_on_the_threads() {
     let run = |options| hash(&format!("--fighters 400 --seconds 8 {options}"), &[]);
@@ -103,12 +108,20 @@ fn a_save_loads_under_other_rules_and_says_what_they_lack() {
     assert!(output.lines().any(|line| line.starts_with("warning") && line.contains("swift boots")));
 }
 
+/// That arena wrote it with `--fighters 12 --seconds 6`.
+#[test]
+fn a_save_of_version_0_1_loads_and_the_fight_goes_on() {
+    let save = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/release-0.1/arena.bin");
+    let mut battle = Battle::new(&own_rules().unwrap()).unwrap();
+    battle.load(save.as_ref()).unwrap();
+    assert_eq!((battle.world.len(), battle.seconds().unwrap()), (12, 6));
+    let before = casts(&battle);
+    fight(&mut battle, 5);
+    assert!(before > 0 && casts(&battle) > before + 12);
+}
+
 #[test]
 fn a_fighter_whose_cast_the_new_rules_lack_goes_on_fighting() {
-    let casts = |battle: &Battle| -> u64 {
-        let scores = battle.world.resource::<Scores>().unwrap();
-        scores.classes.iter().map(|(_, score)| score.casts).sum()
-    };
     // With only this attack and no deaths, a fighter that stayed in its lost cast would never act.
     let rules =
         RULES.replace("100 + 10 * strength", "1000000").replace("\"attack\", \"only", "\"only");
