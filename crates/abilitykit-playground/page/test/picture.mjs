@@ -22,6 +22,7 @@ await page
   .locator("[role=option]", { hasText: /firebolt.*health/ })
   .first()
   .click();
+await page.mouse.move(0, 0);
 await page.waitForTimeout(2000);
 await page.screenshot({ path: FILE });
 await stop();

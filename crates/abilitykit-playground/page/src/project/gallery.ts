@@ -11,7 +11,7 @@ import lair from "../../../gallery/lair.ron";
 import raid from "../../../gallery/raid.ron";
 import sprint from "../../../gallery/sprint.ron";
 import venom from "../../../gallery/venom.ron";
-import type { Project } from "./project";
+import { type Project, project } from "./project";
 
 interface Example extends Project {
   id: string;
@@ -20,7 +20,9 @@ interface Example extends Project {
 }
 
 function files(texts: Record<string, string>): Project["files"] {
-  return Object.entries(texts).map(([name, text]) => ({ name, text }));
+  const listed = Object.entries(texts).map(([name, text]) => ({ name, text }));
+  // A checkout may have other line ends than the editor.
+  return project({ title: "", files: listed }).files;
 }
 
 /** What a newcomer sees. */

@@ -50,7 +50,7 @@ export function Library({ onClose }: { onClose: () => void }) {
         ))}
       </ul>
       <p class="muted">
-        <a href="licenses.txt">Licences of the page’s libraries</a>
+        <a href="licenses.txt">Licences</a>
       </p>
     </Dialog>
   );
