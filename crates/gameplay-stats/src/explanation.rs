@@ -7,6 +7,7 @@ use core::fmt;
 
 use modifiers_core::{ModifierOp, ModifierOutcome, RecordedModifier, StepKind};
 
+use crate::names::CellIndex;
 use crate::rules::Role;
 use crate::stats::evaluate::{Idle, limits};
 use crate::stats::{Drive, Entry, Test};
@@ -105,7 +106,7 @@ impl Stats {
             Role::Attribute => self.attribute_steps(stat, &purpose, &read),
             _ => self.choice_steps(stat, &purpose, &read),
         };
-        let follows_rules = !self.replaced.contains(stat);
+        let follows_rules = !self.replaced.contains(stat.0);
         let has_offset = follows_rules && node.role == Role::Attribute;
         let variants = details.variants.iter();
         Ok(Explanation {
@@ -122,9 +123,9 @@ impl Stats {
 
     fn attribute_steps(
         &self,
-        stat: u16,
+        stat: CellIndex,
         purpose: &[u16],
-        read: &impl Fn(u16) -> f64,
+        read: &impl Fn(CellIndex) -> f64,
     ) -> (f64, Vec<ExplanationStep>) {
         let (calculator, node) = (&self.tables().calculator, self.tables().node(stat));
         let entries = self.entries_of(stat).iter().map(|entry| Entry {
@@ -139,9 +140,9 @@ impl Stats {
 
     fn choice_steps(
         &self,
-        stat: u16,
+        stat: CellIndex,
         purpose: &[u16],
-        read: &impl Fn(u16) -> f64,
+        read: &impl Fn(CellIndex) -> f64,
     ) -> (f64, Vec<ExplanationStep>) {
         let base = self.finished_base(stat, read);
         let (mut value, mut steps) = (base, Vec::new());
@@ -164,7 +165,7 @@ impl Stats {
 
     fn step(
         &self,
-        stat: u16,
+        stat: CellIndex,
         purpose: &[u16],
         mut kind: StepKind,
         contribution: f64,

@@ -73,7 +73,7 @@ pub use stats::{Stats, StatsEdit};
 #[doc(hidden)]
 pub mod internals {
     pub use crate::bits::Bits;
-    pub use crate::names::{Names, RawId, nearest, normalized};
+    pub use crate::names::{CellIndex, Names, RawId, nearest, normalized};
     pub use crate::rules::{
         Compiler, Conditions, Inputs, Program, Slot, Stage, Template, sort_graph,
     };

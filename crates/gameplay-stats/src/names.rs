@@ -187,47 +187,66 @@ impl From<RawId> for u64 {
     }
 }
 
-/// Names in normal form C, numbered in the order of their definition.
+/// The number of a cell, which holds one of an actor's values. Each stat has the cell of its own
+/// number. After those come the cells of pools' maxes, and of the bases that formulas read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct CellIndex(pub u16);
+
+impl From<u16> for CellIndex {
+    #[inline]
+    fn from(index: u16) -> Self {
+        Self(index)
+    }
+}
+
+impl From<CellIndex> for usize {
+    #[inline]
+    fn from(cell: CellIndex) -> Self {
+        cell.0.into()
+    }
+}
+
+/// Names in normal form C, numbered with an `I` in the order of their definition.
 #[derive(Clone, Debug)]
-pub struct Names {
+pub struct Names<I = u16> {
     kind: NameKind,
     ids: Vec<RawId>,
     names: Vec<Box<str>>,
-    by_id: HashMap<RawId, u16>,
+    by_id: HashMap<RawId, I>,
 }
 
 #[doc(hidden)]
-impl Names {
+impl<I: Copy + From<u16> + Into<usize>> Names<I> {
     pub fn new(kind: NameKind) -> Self {
         Self { kind, ids: Vec::new(), names: Vec::new(), by_id: HashMap::new() }
     }
 
     /// Numbers a name, or returns the number of the one that it clashes with. The caller keeps the
     /// count within `u16`.
-    pub fn insert(&mut self, name: &str) -> Result<u16, u16> {
+    pub fn insert(&mut self, name: &str) -> Result<I, I> {
         let (name, index) = (normalized(name), self.ids.len() as u16);
         let id = RawId(hash(&name).0 | u64::from(index));
-        self.by_id.try_insert(id, index).map_err(|clash| *clash.entry.get())?;
+        self.by_id.try_insert(id, index.into()).map_err(|clash| *clash.entry.get())?;
         self.ids.push(id);
         self.names.push(name.into());
-        Ok(index)
+        Ok(index.into())
     }
 
-    pub fn find(&self, name: &str) -> Option<u16> {
+    pub fn find(&self, name: &str) -> Option<I> {
         let exact = |name: &str| self.by_id.get(&hash(name)).filter(|&&i| self.name(i) == name);
         exact(name).or_else(|| exact(&normalized(name))).copied()
     }
 
     #[inline]
-    pub fn find_id(&self, id: RawId) -> Option<u16> {
+    pub fn find_id(&self, id: RawId) -> Option<I> {
         match self.ids.get(usize::from(id.guess())) {
-            Some(own) if own.is(id) => Some(id.guess()),
+            Some(own) if own.is(id) => Some(id.guess().into()),
             _ => self.find_moved(id),
         }
     }
 
     #[inline]
-    pub fn resolve<I: Into<RawId>>(&self, key: NameOrId<'_, I>) -> Result<u16, UnknownName> {
+    pub fn resolve<Id: Into<RawId>>(&self, key: NameOrId<'_, Id>) -> Result<I, UnknownName> {
         match key {
             NameOrId::Id(id) => self.find_id(id.into()).ok_or_else(|| UnknownName::gone(self.kind)),
             NameOrId::Name(name) => self.find(name).ok_or_else(|| self.unknown(name)),
@@ -240,12 +259,12 @@ impl Names {
     }
 
     #[inline]
-    pub fn id(&self, index: u16) -> RawId {
-        self.ids[usize::from(index)]
+    pub fn id(&self, index: I) -> RawId {
+        self.ids[index.into()]
     }
 
-    pub fn name(&self, index: u16) -> &str {
-        &self.names[usize::from(index)]
+    pub fn name(&self, index: I) -> &str {
+        &self.names[index.into()]
     }
 
     #[inline]
@@ -253,8 +272,12 @@ impl Names {
         self.ids.len() as u16
     }
 
+    pub fn indices(&self) -> impl ExactSizeIterator<Item = I> + Clone + use<I> {
+        (0..self.count()).map(I::from)
+    }
+
     #[cold]
-    fn find_moved(&self, id: RawId) -> Option<u16> {
+    fn find_moved(&self, id: RawId) -> Option<I> {
         self.by_id.get(&id).copied()
     }
 }

@@ -300,7 +300,7 @@ impl<'a, H: Host + ?Sized> Admission<'a, H> {
         let mut matters = |slot| {
             let (gone, stats) = (effect_of(slot), &self.rules.stats);
             let read = &effect.args[..args.len()];
-            let is_read = |cell| read.iter().any(|arg| arg.is_cell() && arg.number == cell);
+            let is_read = |cell| read.iter().any(|arg| arg.is_cell() && arg.cell() == cell);
             gone.traits.grants_matter
                 || stats.can_move(
                     stats.modified_by(gone.templates.clone()),
@@ -335,7 +335,7 @@ pub(crate) fn capture(
         *value = match arg.kind {
             _ if !wanted(arg, *value) => continue,
             ArgKind::Source | ArgKind::SourceForAmounts => source
-                .value_for(arg.number, if position < effect.own_args { tags } else { &arg.tags }),
+                .value_for(arg.cell(), if position < effect.own_args { tags } else { &arg.tags }),
             ArgKind::SourceTag => source.tags().contains(arg.number).into(),
             ArgKind::Caller | ArgKind::SpareCaller => continue,
         };

@@ -1,6 +1,6 @@
 //! Carries out one application, from its admission to the tasks for what it sets off.
 
-use gameplay_stats::internals::{Drive, Observer};
+use gameplay_stats::internals::{CellIndex, Drive, Observer};
 
 use super::Effects;
 use super::admit::{Admission, Plan, capture, check_readiness};
@@ -441,7 +441,7 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
     /// Moves a base, and says how far the value has moved, which modifiers and bounds decide. It
     /// also reports any amount that is not finite.
     #[inline(never)]
-    fn change_attribute(&mut self, frame: &Frame, stat: u16, by: f64) -> Option<f64> {
+    fn change_attribute(&mut self, frame: &Frame, stat: CellIndex, by: f64) -> Option<f64> {
         let before = self.write(frame.target.slot, |stats, reporter| {
             let before = stats.value(stat);
             stats.shift(stat, by, reporter).map(|_| before).map_err(|_| reporter.not_finite(stat))

@@ -91,7 +91,7 @@ impl<H: Host + ?Sized> Run<'_, H> {
         for group in groups.filter(|group| !group.slots.is_empty()) {
             let args = self.rules.effect(group.effect).args.iter().zip(0..);
             for (arg, position) in args.filter(|(arg, _)| arg.is_cell()) {
-                let rank = self.rules.stats.rank(arg.number);
+                let rank = self.rules.stats.rank(arg.cell());
                 propagation.push(rank, Some((group.effect, position)), record);
             }
         }
@@ -102,7 +102,7 @@ impl<H: Host + ?Sized> Run<'_, H> {
         let (arg, state) = (&effect.args[position], &*self.state);
         let followers = state.records[record].followers(effect.index);
         let source = state.actor(self.host, state.key(record));
-        let value = source.map(|source| source.value_for(arg.number, &arg.tags));
+        let value = source.map(|source| source.value_for(arg.cell(), &arg.tags));
         let old = followers.first().map(|&slot| state.instances[slot].args[position]);
         let Some((value, _)) = value.zip(old).filter(|&(new, old)| bits(new) != bits(old)) else {
             return;

@@ -1,7 +1,7 @@
 //! Works out an effect's amounts: what each name in a formula reads at one moment.
 
 use gameplay_stats::Rounding;
-use gameplay_stats::internals::Drive;
+use gameplay_stats::internals::{CellIndex, Drive};
 use smallvec::SmallVec;
 
 use super::State;
@@ -96,7 +96,7 @@ impl<Id: ActorId> Reader<'_, Id> {
     }
 
     #[inline(always)]
-    fn cell(&self, actor: usize, cell: u16) -> Option<f64> {
+    fn cell(&self, actor: usize, cell: CellIndex) -> Option<f64> {
         Some(self.actors[actor]?.value_for(cell, self.tags))
     }
 

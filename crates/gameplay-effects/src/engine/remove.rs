@@ -3,7 +3,7 @@
 use core::mem;
 
 use gameplay_stats::NameOrId;
-use gameplay_stats::internals::{Drive, Observer};
+use gameplay_stats::internals::{CellIndex, Drive, Observer};
 
 use super::chain::{FrameIndex, Task};
 use super::run::{Cause, Run};
@@ -175,7 +175,7 @@ impl<H: Host + ?Sized> Run<'_, H> {
 struct Moved(bool);
 
 impl Observer for Moved {
-    fn moved(&mut self, _cell: u16, _from: f64, _to: f64) {
+    fn moved(&mut self, _cell: CellIndex, _from: f64, _to: f64) {
         self.0 = true;
     }
 }

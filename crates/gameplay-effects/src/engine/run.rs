@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use gameplay_stats::Stats;
-use gameplay_stats::internals::{Bits, Drive, Observer};
+use gameplay_stats::internals::{Bits, CellIndex, Drive, Observer};
 use modifiers_strategy::StrategyState;
 
 use super::admit::{Plan, Price};
@@ -299,7 +299,7 @@ impl<Id: ActorId> Reporter<'_, Id> {
     }
 
     #[cold]
-    fn report_not_finite(&mut self, cell: u16) {
+    fn report_not_finite(&mut self, cell: CellIndex) {
         let stats = &self.rules.stats;
         self.emit(EventKind::NotFinite(stats.stat_id(stats.stat_of(cell))));
     }
@@ -310,9 +310,9 @@ impl<Id: ActorId> Reporter<'_, Id> {
     }
 
     #[inline(never)]
-    fn report(&mut self, cell: u16, from: f64, to: f64) {
+    fn report(&mut self, cell: CellIndex, from: f64, to: f64) {
         let stats = &self.rules.stats;
-        if cell < stats.stat_names().count() {
+        if cell.0 < stats.stat_names().count() {
             let stat = stats.stat_id(cell);
             self.emit(EventKind::StatChanged { stat, from, to });
             if to == 0.0 && stats.is_pool(cell) {
@@ -324,7 +324,7 @@ impl<Id: ActorId> Reporter<'_, Id> {
 
 impl<Id: ActorId> Observer for Reporter<'_, Id> {
     #[inline(always)]
-    fn moved(&mut self, cell: u16, from: f64, to: f64) {
+    fn moved(&mut self, cell: CellIndex, from: f64, to: f64) {
         self.moved = true;
         if self.log.limit > 0 {
             self.fork().report(cell, from, to);
@@ -332,7 +332,7 @@ impl<Id: ActorId> Observer for Reporter<'_, Id> {
     }
 
     #[inline(always)]
-    fn not_finite(&mut self, cell: u16) {
+    fn not_finite(&mut self, cell: CellIndex) {
         self.fork().report_not_finite(cell);
     }
 }

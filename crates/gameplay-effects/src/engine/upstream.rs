@@ -105,7 +105,7 @@ impl Copies {
                 let source = effect.traits.follows.then(|| records.iter().position(is_source));
                 let Some(source) = source.flatten() else { continue };
                 let args = effect.args.iter().filter(|arg| arg.kind == ArgKind::Source);
-                reads.extend(args.map(|arg| (rules.stats.rank(arg.number), source, target, slot)));
+                reads.extend(args.map(|arg| (rules.stats.rank(arg.cell()), source, target, slot)));
             }
         }
         reads.sort_unstable();

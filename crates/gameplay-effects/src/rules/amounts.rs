@@ -5,7 +5,7 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::mem;
 
-use gameplay_stats::internals::{Compiler, Program, Slot, Stage};
+use gameplay_stats::internals::{CellIndex, Compiler, Program, Slot, Stage};
 use gameplay_stats::{Amount, RuleLocation};
 use modifiers_magnitude::{BoundFormula, LevelCurve};
 
@@ -79,7 +79,7 @@ impl Scope<'_> {
         &mut self,
         amount: &Amount,
         stages: &Stages<'_>,
-        stat: Option<u16>,
+        stat: Option<CellIndex>,
         at: &RuleLocation,
     ) -> (Program, bool) {
         let slot = |name| match name {

@@ -3,7 +3,7 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use gameplay_stats::internals::{Bits, Compiler, Conditions, Template};
+use gameplay_stats::internals::{Bits, CellIndex, Compiler, Conditions, Template};
 use gameplay_stats::{
     Amount, ModifierOp, NameKind, RuleErrors, RuleIssueKind, RuleLocation, StatKind,
 };
@@ -263,7 +263,7 @@ impl Scope<'_> {
     }
 
     /// The changes, and the stats that they move.
-    fn changes(&mut self, at: &RuleLocation) -> (Vec<Change>, Vec<u16>) {
+    fn changes(&mut self, at: &RuleLocation) -> (Vec<Change>, Vec<CellIndex>) {
         let mut stats = Vec::new();
         let changes = self.def.changes.iter().enumerate().filter_map(|(index, def)| {
             let at = at.item("changes", index);
@@ -290,7 +290,7 @@ impl Scope<'_> {
         (changes.collect(), stats)
     }
 
-    fn changed_stat(&mut self, name: &str, at: &RuleLocation) -> Option<u16> {
+    fn changed_stat(&mut self, name: &str, at: &RuleLocation) -> Option<CellIndex> {
         if let Some((who @ ("source" | "other"), stat)) = name.split_once('.') {
             let to = if who == "source" { "Source" } else { "Other" };
             let message = format_args!(
@@ -304,18 +304,18 @@ impl Scope<'_> {
         self.compiler.stat_among(name, &kinds, "a pool or an attribute that is a number", at)
     }
 
-    fn costs(&mut self, at: &RuleLocation) -> Vec<(u16, Expr)> {
+    fn costs(&mut self, at: &RuleLocation) -> Vec<(CellIndex, Expr)> {
         let mut seen = Bits::default();
         let costs = self.def.costs.iter().enumerate().filter_map(|(index, cost)| {
             let at = at.item("costs", index);
             let amount = self.price(&cost.amount, &at.field("amount"));
             let at = at.field("pool");
             let pool = self.compiler.stat_among(&cost.pool, &[StatKind::Pool], "a pool", &at)?;
-            if seen.contains(pool) {
+            if seen.contains(pool.0) {
                 self.compiler
                     .invalid(&at, "the effect already has a cost on this pool; add them up");
             }
-            seen.insert(pool);
+            seen.insert(pool.0);
             Some((pool, amount))
         });
         costs.collect()
@@ -376,7 +376,7 @@ type Cooldown = (u16, Expr);
 /// The number of the enum value that a modifier names.
 fn variant(
     compiler: &mut Compiler,
-    stat: u16,
+    stat: CellIndex,
     def: &ModifierDef,
     at: &RuleLocation,
 ) -> Option<f64> {

@@ -5,7 +5,7 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use gameplay_stats::internals::Program;
+use gameplay_stats::internals::{CellIndex, Program};
 use modifiers_magnitude::BoundFormula;
 use modifiers_strategy::StrategyData;
 
@@ -47,7 +47,7 @@ pub(crate) struct Effect {
     pub(crate) removes: Box<[u16]>,
     pub(crate) suspended_by: Box<[u16]>,
     pub(crate) when: Option<Expr>,
-    pub(crate) costs: Vec<(u16, Expr)>,
+    pub(crate) costs: Vec<(CellIndex, Expr)>,
     pub(crate) cooldown: Option<(u16, Expr)>,
     pub(crate) charges: Option<Expr>,
     pub(crate) shared_cooldowns: Vec<(u16, Expr)>,
@@ -67,7 +67,7 @@ pub(crate) struct Effect {
     /// The name and position of each caller value among them.
     pub(crate) callers: Vec<(u16, u16)>,
     /// The stats that it changes, each once.
-    pub(crate) changed_stats: Vec<u16>,
+    pub(crate) changed_stats: Vec<CellIndex>,
     /// Above that of every effect that could suspend it.
     pub(crate) suspension_rank: u32,
     pub(crate) traits: Traits,
@@ -163,11 +163,11 @@ impl Effect {
 }
 
 pub(crate) struct Change {
-    pub(crate) stat: u16,
+    pub(crate) stat: CellIndex,
     /// The position of that among the effect's `changed_stats`.
     pub(crate) position: u16,
     /// For a pool, the cell of its max.
-    pub(crate) max: Option<u16>,
+    pub(crate) max: Option<CellIndex>,
     pub(crate) by: Expr,
 }
 
@@ -286,16 +286,16 @@ pub(crate) struct Written {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Name {
     /// A cell of the actor: the target, or in a cost, a cooldown or a cast's times the source.
-    Cell(u16),
+    Cell(CellIndex),
     Level,
     Arg(u16),
     /// A cell of the source as it is now, or once that is gone, the argument.
     Live {
         arg: u16,
-        cell: u16,
+        cell: CellIndex,
     },
     /// A cell of `Other`.
-    Other(u16),
+    Other(CellIndex),
     /// `Who::Target` stands for the actor that bare names read.
     Has(Who, u16),
     Ask {
@@ -308,7 +308,7 @@ pub(crate) enum Name {
     Share,
     /// A caller value of the application that was heard.
     Event(u16),
-    Moved(u16),
+    Moved(CellIndex),
     Random,
 }
 
@@ -318,7 +318,7 @@ pub(crate) enum Local {
     Arg(u16),
     /// A position among the frame's values.
     Moved(u16),
-    Cell(u16),
+    Cell(CellIndex),
     Level,
 }
 
@@ -365,6 +365,12 @@ impl Arg {
     #[inline]
     pub(crate) fn is_cell(&self) -> bool {
         matches!(self.kind, ArgKind::Source | ArgKind::SourceForAmounts)
+    }
+
+    /// The cell that it reads, if it [is one](Self::is_cell).
+    #[inline]
+    pub(crate) fn cell(&self) -> CellIndex {
+        CellIndex(self.number)
     }
 
     #[inline]

@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use gameplay_stats::internals::{Bits, Compiler, sort_graph};
+use gameplay_stats::internals::{Bits, CellIndex, Compiler, sort_graph};
 use gameplay_stats::{RuleIssueKind, RuleLocation, StatRules};
 
 use super::{ArgKind, Effect, EffectDef, Expr, Local, Name, On, Selector, SelectorIndex, Traits};
@@ -164,14 +164,15 @@ pub(super) fn mark_repeats(stats: &StatRules, effects: &mut [Effect]) {
     let mut ranks = Bits::default();
     for effect in effects.iter_mut().filter(|own| own.stacking.is_some() && own.period.is_some()) {
         let (mut read, mut changed) = (Bits::default(), Bits::default());
-        changed.insert_all(&effect.changed_stats);
+        effect.changed_stats.iter().for_each(|stat| changed.insert(stat.0));
         for (name, _) in effect.changes.iter().flat_map(|change| &change.by.written.names) {
             if let Name::Cell(cell) | Name::Live { cell, .. } = *name {
-                read.insert(cell);
+                read.insert(cell.0);
             }
         }
-        let mut interferes = |&stat: &u16| {
-            let matters = |cell| read.contains(cell) || cell != stat && changed.contains(cell);
+        let mut interferes = |&stat: &CellIndex| {
+            let matters =
+                |cell: CellIndex| read.contains(cell.0) || cell != stat && changed.contains(cell.0);
             stats.can_move([stat], matters, &mut ranks)
         };
         effect.traits.repeats = effect.changes.len() > effect.changed_stats.len()

@@ -4,7 +4,7 @@ use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use gameplay_stats::internals::{Bits, Compiler, Names, normalized};
+use gameplay_stats::internals::{Bits, CellIndex, Compiler, Names, normalized};
 use gameplay_stats::{NameKind, RuleIssueKind, RuleLocation};
 use modifiers_magnitude::FormulaName;
 
@@ -16,7 +16,7 @@ use super::{
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Purpose {
     /// The value of a modifier on this stat, if the stat is known.
-    Modifier(Option<u16>),
+    Modifier(Option<CellIndex>),
     Change,
     /// A time that is worked out once, from the source as it is captured.
     Time,
@@ -55,7 +55,7 @@ pub(super) enum Mention {
     /// A caller value that a listener reads.
     Event(u16),
     /// A change that can take an attribute past its `min` or its `max`.
-    Bound(u16, &'static str),
+    Bound(CellIndex, &'static str),
 }
 
 impl Vocabulary {
@@ -203,7 +203,7 @@ impl Scope<'_> {
             Purpose::Modifier(_) | Purpose::Time => ArgKind::Source,
             _ => ArgKind::SourceForAmounts,
         };
-        let arg = self.arg(kind, cell, name, at)?;
+        let arg = self.arg(kind, cell.0, name, at)?;
         let is_live = self.def.capture == Capture::Live && purpose != Purpose::Time;
         Some(if is_live { Name::Live { arg, cell } } else { Name::Arg(arg) })
     }

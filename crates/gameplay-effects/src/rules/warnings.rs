@@ -144,9 +144,9 @@ pub(super) fn of_mentions(
                 "this is always 0, because no application has the caller value `{}`",
                 words.callers.name(name)
             )),
-            Mention::Bound(stat, _) if bounded.contains(stat) => continue,
+            Mention::Bound(stat, _) if bounded.contains(stat.0) => continue,
             Mention::Bound(stat, bound) => {
-                bounded.insert(stat);
+                bounded.insert(stat.0);
                 RuleIssueKind::Doubtful(format!(
                     "changes that take `{}` past its `{bound}` are kept in its base, and must be \
                      undone before it moves again; make it a pool to have it stop at the bound",

@@ -23,7 +23,7 @@ use modifiers_magnitude::BoundFormula;
 pub use program::{Conditions, Inputs, Program, Slot, Stage, Template};
 
 use crate::bits::Bits;
-use crate::names::{Names, normalized};
+use crate::names::{CellIndex, Names, normalized};
 use crate::stats::Cells;
 use crate::{NameKind, NameOrId, StatError, StatId, StatValue, Tag, UnknownName};
 
@@ -49,11 +49,11 @@ pub enum StatKind {
 /// pool's max, and one for each base that a formula reads.
 #[derive(Clone, Debug)]
 pub(crate) struct Tables {
-    pub(crate) names: Names,
+    pub(crate) names: Names<CellIndex>,
     /// By cell.
     pub(crate) nodes: Vec<Node>,
     /// The cells in dependency order.
-    pub(crate) by_rank: Vec<u16>,
+    pub(crate) by_rank: Vec<CellIndex>,
     /// The cells of a new actor.
     pub(crate) initial: Cells,
     pub(crate) calculator: Calculator,
@@ -80,10 +80,10 @@ pub(crate) struct Node {
     pub(crate) readers_low: u64,
     pub(crate) readers_high: Box<[u16]>,
     /// The base, or a pool's max.
-    pub(crate) formula: BoundFormula<u16>,
+    pub(crate) formula: BoundFormula<CellIndex>,
     /// The rounding, and the bounds that are constant.
     pub(crate) limits: Limits,
-    pub(crate) live_bounds: Option<Box<[Option<BoundFormula<u16>>; 2]>>,
+    pub(crate) live_bounds: Option<Box<[Option<BoundFormula<CellIndex>>; 2]>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -91,9 +91,9 @@ pub(crate) enum Role {
     Attribute,
     Flag,
     Enum,
-    Pool { max: u16, policy: MaxChange },
-    MaxOf(u16),
-    BaseOf(u16),
+    Pool { max: CellIndex, policy: MaxChange },
+    MaxOf(CellIndex),
+    BaseOf(CellIndex),
 }
 
 /// What the hot paths do not need to know of a stat.
@@ -102,7 +102,7 @@ pub(crate) struct Details {
     /// The formula of its base or max, as written.
     pub(crate) text: Option<Box<str>>,
     pub(crate) variants: Option<Names>,
-    pub(crate) base_cell: Option<u16>,
+    pub(crate) base_cell: Option<CellIndex>,
 }
 
 impl StatRules {
@@ -133,7 +133,7 @@ impl StatRules {
 
     /// Every stat with its name and kind, in the order of definition.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (StatId, &str, StatKind)> {
-        (0..self.0.names.count()).map(|i| (self.stat_id(i), self.0.names.name(i), self.0.kind(i)))
+        self.0.names.indices().map(|i| (self.stat_id(i), self.0.names.name(i), self.0.kind(i)))
     }
 
     /// A stat's kind.
@@ -155,7 +155,7 @@ impl StatRules {
         let stat = self.index(stat)?;
         let names = self.0.details(stat).variants.as_ref();
         let names = names.ok_or_else(|| self.0.wrong_kind(stat, "an enum"))?;
-        Ok((0..names.count()).map(|index| names.name(index)))
+        Ok(names.indices().map(|index| names.name(index)))
     }
 
     /// A stat's name, if these rules have it.
@@ -177,7 +177,10 @@ impl StatRules {
 #[doc(hidden)]
 impl StatRules {
     #[inline]
-    pub fn index<'a>(&self, stat: impl Into<NameOrId<'a, StatId>>) -> Result<u16, UnknownName> {
+    pub fn index<'a>(
+        &self,
+        stat: impl Into<NameOrId<'a, StatId>>,
+    ) -> Result<CellIndex, UnknownName> {
         self.0.names.resolve(stat.into())
     }
 
@@ -187,7 +190,7 @@ impl StatRules {
     }
 
     #[inline]
-    pub fn stat_id(&self, stat: u16) -> StatId {
+    pub fn stat_id(&self, stat: CellIndex) -> StatId {
         StatId(self.0.names.id(stat))
     }
 
@@ -196,7 +199,7 @@ impl StatRules {
     }
 
     #[inline]
-    pub fn stat_names(&self) -> &Names {
+    pub fn stat_names(&self) -> &Names<CellIndex> {
         &self.0.names
     }
 
@@ -205,23 +208,23 @@ impl StatRules {
     }
 
     #[inline]
-    pub fn is_pool(&self, cell: u16) -> bool {
+    pub fn is_pool(&self, cell: CellIndex) -> bool {
         matches!(self.0.node(cell).role, Role::Pool { .. })
     }
 
     /// The stat that a cell belongs to.
-    pub fn stat_of(&self, cell: u16) -> u16 {
+    pub fn stat_of(&self, cell: CellIndex) -> CellIndex {
         self.0.stat_of(cell)
     }
 
     /// A cell's place in the order in which cells are worked out: after all that it reads.
     #[inline]
-    pub fn rank(&self, cell: u16) -> u16 {
+    pub fn rank(&self, cell: CellIndex) -> u16 {
         self.0.node(cell).rank
     }
 
     /// The stats that these modifiers of effects are on.
-    pub fn modified_by(&self, templates: Range<u32>) -> impl Iterator<Item = u16> {
+    pub fn modified_by(&self, templates: Range<u32>) -> impl Iterator<Item = CellIndex> {
         templates.map(|index| self.0.templates[index as usize].stat)
     }
 
@@ -229,8 +232,8 @@ impl StatRules {
     /// through live values on another. `ranks` is scratch memory.
     pub fn can_move(
         &self,
-        stats: impl IntoIterator<Item = u16>,
-        picks: impl Fn(u16) -> bool,
+        stats: impl IntoIterator<Item = CellIndex>,
+        picks: impl Fn(CellIndex) -> bool,
         ranks: &mut Bits,
     ) -> bool {
         ranks.clear();
@@ -252,22 +255,22 @@ impl StatRules {
 
 impl Tables {
     #[inline]
-    pub(crate) fn node(&self, cell: u16) -> &Node {
+    pub(crate) fn node(&self, cell: CellIndex) -> &Node {
         &self.nodes[usize::from(cell)]
     }
 
-    pub(crate) fn details(&self, stat: u16) -> &Details {
+    pub(crate) fn details(&self, stat: CellIndex) -> &Details {
         &self.details[usize::from(stat)]
     }
 
-    pub(crate) fn stat_of(&self, cell: u16) -> u16 {
+    pub(crate) fn stat_of(&self, cell: CellIndex) -> CellIndex {
         match self.node(cell).role {
             Role::MaxOf(stat) | Role::BaseOf(stat) => stat,
             _ => cell,
         }
     }
 
-    pub(crate) fn kind(&self, stat: u16) -> StatKind {
+    pub(crate) fn kind(&self, stat: CellIndex) -> StatKind {
         match self.node(stat).role {
             Role::Pool { .. } => StatKind::Pool,
             Role::Flag => StatKind::Flag,
@@ -276,7 +279,7 @@ impl Tables {
         }
     }
 
-    pub(crate) fn name_kind(&self, stat: u16) -> NameKind {
+    pub(crate) fn name_kind(&self, stat: CellIndex) -> NameKind {
         match self.kind(stat) {
             StatKind::Attribute => NameKind::Attribute,
             StatKind::Pool => NameKind::Pool,
@@ -286,24 +289,24 @@ impl Tables {
     }
 
     #[cold]
-    pub(crate) fn wrong_kind(&self, stat: u16, needed: &'static str) -> StatError {
+    pub(crate) fn wrong_kind(&self, stat: CellIndex, needed: &'static str) -> StatError {
         let kind = self.name_kind(stat);
         StatError::WrongKind { stat: self.names.name(stat).into(), kind, needed }
     }
 
     #[cold]
-    pub(crate) fn not_finite(&self, stat: u16) -> StatError {
+    pub(crate) fn not_finite(&self, stat: CellIndex) -> StatError {
         StatError::NotFinite(self.names.name(stat).into())
     }
 
     /// The name of an enum's value.
-    pub(crate) fn variant(&self, stat: u16, value: f64) -> Option<&str> {
+    pub(crate) fn variant(&self, stat: CellIndex, value: f64) -> Option<&str> {
         Some(self.details(stat).variants.as_ref()?.name(value as u16))
     }
 
     /// The number that a cell holds for `value`.
     #[inline]
-    pub(crate) fn number(&self, stat: u16, value: StatValue<'_>) -> Result<f64, StatError> {
+    pub(crate) fn number(&self, stat: CellIndex, value: StatValue<'_>) -> Result<f64, StatError> {
         match (self.node(stat).role, value) {
             (_, StatValue::Variant(name)) => self.variant_number(stat, name),
             (Role::Enum, _) => Err(self.wrong_kind(stat, "a stat that takes a number")),
@@ -313,14 +316,14 @@ impl Tables {
         }
     }
 
-    fn variant_number(&self, stat: u16, name: &str) -> Result<f64, StatError> {
+    fn variant_number(&self, stat: CellIndex, name: &str) -> Result<f64, StatError> {
         let variants = self.details(stat).variants.as_ref();
         let variants = variants.ok_or_else(|| self.wrong_kind(stat, "an enum"))?;
         Ok(variants.find(name).ok_or_else(|| variants.unknown(name))?.into())
     }
 
     #[inline]
-    pub(crate) fn check_op(&self, stat: u16, op: ModifierOp) -> Result<(), StatError> {
+    pub(crate) fn check_op(&self, stat: CellIndex, op: ModifierOp) -> Result<(), StatError> {
         use ModifierOp::{Add, Mul, Override, PercentAdd};
         match (self.node(stat).role, op) {
             (Role::Attribute, Add | PercentAdd | Mul | Override)
@@ -330,7 +333,7 @@ impl Tables {
     }
 
     #[cold]
-    fn wrong_op(&self, stat: u16, op: ModifierOp) -> StatError {
+    fn wrong_op(&self, stat: CellIndex, op: ModifierOp) -> StatError {
         let name = self.names.name(stat).into();
         match (self.name_kind(stat), &self.details(stat).text) {
             (NameKind::Pool, Some(max)) => {

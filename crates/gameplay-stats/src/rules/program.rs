@@ -5,18 +5,20 @@ use alloc::boxed::Box;
 use modifiers_core::{GroupId, ModifierOp};
 use modifiers_magnitude::{BoundFormula, DecayShape, LevelCurve};
 
+use crate::names::CellIndex;
+
 /// What a name in a modifier's formula reads.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Slot {
     /// A cell of the actor that the formula sits on.
-    Cell(u16),
+    Cell(CellIndex),
     Level,
     /// A value fixed at application.
     Arg(u16),
     /// A cell of the source, followed live through an argument unless the source is this actor.
     Live {
         arg: u16,
-        cell: u16,
+        cell: CellIndex,
     },
 }
 
@@ -62,8 +64,8 @@ impl Program {
     pub(crate) fn evaluate(
         &self,
         inputs: &Inputs<'_>,
-        read: impl Fn(u16) -> f64,
-        own: impl Fn(u16) -> f64,
+        read: impl Fn(CellIndex) -> f64,
+        own: impl Fn(CellIndex) -> f64,
     ) -> f64 {
         self.run(inputs.progress, |slot| match slot {
             Slot::Cell(cell) => read(cell),
@@ -110,7 +112,7 @@ pub struct Template {
     pub source: Box<str>,
     /// Whether the effect has tags, for which it reads its source.
     pub tagged: bool,
-    pub stat: u16,
+    pub stat: CellIndex,
     pub op: ModifierOp,
     pub channel: i16,
     pub priority: i32,

@@ -12,7 +12,7 @@ use modifiers_core::ModifierView;
 pub use v1::SavedStats;
 use v1::{SavedBase, SavedModifier, SavedPool, SavedValue};
 
-use crate::names::Names;
+use crate::names::{CellIndex, Names};
 use crate::rules::{Role, Tables};
 use crate::stats::{Drive, Entry, Test};
 use crate::{MaxChange, NameKind, StatModifier, StatRules, StatValue, Stats};
@@ -112,7 +112,7 @@ impl SavedStats {
             None => SavedValue::Number(number),
         };
         let (mut bases, mut pools) = (Vec::new(), Vec::new());
-        for stat in 0..tables.names.count() {
+        for stat in tables.names.indices() {
             let (name, cell) = (tables.names.name(stat), stats.cells[usize::from(stat)]);
             if let Role::Pool { max, policy } = tables.node(stat).role {
                 let max = stats.cells[usize::from(max)];
@@ -122,7 +122,7 @@ impl SavedStats {
                     name.into(),
                     SavedPool { value: cell.value, max: max.value, scaled_from },
                 ));
-            } else if stats.replaced.contains(stat) {
+            } else if stats.replaced.contains(stat.0) {
                 bases.push((name.into(), SavedBase::Set(value(stat, cell.own))));
             } else if cell.own != 0.0 {
                 bases.push((name.into(), SavedBase::Offset(cell.own)));
@@ -262,7 +262,7 @@ impl SavedValue {
         !matches!(self, Self::Number(number) if !number.is_finite())
     }
 
-    fn view(&self, tables: &Tables, stat: u16) -> Result<StatValue<'_>, Dropped> {
+    fn view(&self, tables: &Tables, stat: CellIndex) -> Result<StatValue<'_>, Dropped> {
         match self {
             Self::Number(number) => Ok(StatValue::Number(*number)),
             Self::Variant(name) => {
@@ -332,7 +332,10 @@ impl SavedModifier {
 }
 
 /// Looks a name up with no search for the nearest, which a save full of lost names would repeat.
-fn find(names: &Names, kind: NameKind, name: &str) -> Result<u16, Dropped> {
+fn find<I>(names: &Names<I>, kind: NameKind, name: &str) -> Result<I, Dropped>
+where
+    I: Copy + From<u16> + Into<usize>,
+{
     names.find(name).ok_or_else(|| Dropped::new(kind, name))
 }
 

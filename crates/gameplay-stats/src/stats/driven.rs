@@ -8,6 +8,7 @@ use super::entry::{Binding, Op};
 use super::{Entry, Stats, StatsEdit};
 use crate::StatError;
 use crate::bits::Bits;
+use crate::names::CellIndex;
 use crate::rules::{Inputs, Role, Template};
 
 /// The owner of a binding that is kept only for its memory. It sorts last.
@@ -15,8 +16,8 @@ const SPARE: u64 = u64::MAX;
 
 /// Hears what settling does to cells.
 pub trait Observer {
-    fn moved(&mut self, _cell: u16, _from: f64, _to: f64) {}
-    fn not_finite(&mut self, _cell: u16) {}
+    fn moved(&mut self, _cell: CellIndex, _from: f64, _to: f64) {}
+    fn not_finite(&mut self, _cell: CellIndex) {}
 }
 
 impl Observer for () {}
@@ -27,15 +28,15 @@ impl Observer for () {}
 /// An *owner* is the number that the modifiers of one instance share, and their place in the
 /// actor's order of application. The writes here only mark cells as stale, until `settle`.
 pub trait Drive {
-    fn value(&self, cell: u16) -> f64;
+    fn value(&self, cell: CellIndex) -> f64;
     /// A cell's value in a read for these tags, whose parents are among them.
-    fn value_for(&self, cell: u16, purpose: &[u16]) -> f64;
+    fn value_for(&self, cell: CellIndex, purpose: &[u16]) -> f64;
     /// Whether a value for tags may differ from the plain one.
     fn reads_for_tags(&self) -> bool;
     /// Every tag that the actor has, parents included.
     fn tags(&self) -> &Bits;
     /// By how much an amount may miss a pool's value, and still count as all of it.
-    fn slack(&self, pool: u16) -> f64;
+    fn slack(&self, pool: CellIndex) -> f64;
     /// Reads from each cache line that a write to a small actor needs.
     fn preload(&self);
     /// Feeds `hasher` the logical state, in fewer words than `Hash` does.
@@ -44,14 +45,18 @@ pub trait Drive {
     /// Also says whether the game's own tags changed, which drops the granted ones.
     fn edit_unsettled<R>(&mut self, edit: impl FnOnce(&mut StatsEdit<'_>) -> R) -> (R, bool);
     /// Moves a pool or a base, and returns how far.
-    fn shift(&mut self, stat: u16, by: f64, observer: &mut impl Observer)
-    -> Result<f64, StatError>;
+    fn shift(
+        &mut self,
+        stat: CellIndex,
+        by: f64,
+        observer: &mut impl Observer,
+    ) -> Result<f64, StatError>;
     /// Moves a pool, given with the cell of its max, by a finite amount, and returns how far.
-    fn shift_pool(&mut self, pool: [u16; 2], by: f64, observer: &mut impl Observer) -> f64;
+    fn shift_pool(&mut self, pool: [CellIndex; 2], by: f64, observer: &mut impl Observer) -> f64;
     /// Sets a pool, and returns the value that it took.
     fn pour(
         &mut self,
-        pool: u16,
+        pool: CellIndex,
         value: f64,
         observer: &mut impl Observer,
     ) -> Result<f64, StatError>;
@@ -83,12 +88,12 @@ pub trait Drive {
 
 impl Drive for Stats {
     #[inline]
-    fn value(&self, cell: u16) -> f64 {
+    fn value(&self, cell: CellIndex) -> f64 {
         self.cells[usize::from(cell)].value
     }
 
     #[inline]
-    fn value_for(&self, cell: u16, purpose: &[u16]) -> f64 {
+    fn value_for(&self, cell: CellIndex, purpose: &[u16]) -> f64 {
         if !self.reads_for_tags() || purpose.is_empty() {
             return self.value(cell);
         }
@@ -103,7 +108,7 @@ impl Drive for Stats {
     #[inline(always)]
     fn shift_pool(
         &mut self,
-        [pool, max_cell]: [u16; 2],
+        [pool, max_cell]: [CellIndex; 2],
         by: f64,
         observer: &mut impl Observer,
     ) -> f64 {
@@ -119,7 +124,7 @@ impl Drive for Stats {
     }
 
     #[inline]
-    fn slack(&self, pool: u16) -> f64 {
+    fn slack(&self, pool: CellIndex) -> f64 {
         self.max_cell(pool).map_or(0.0, |max| slack(self.value(max)))
     }
 
@@ -154,7 +159,7 @@ impl Drive for Stats {
     #[inline]
     fn shift(
         &mut self,
-        stat: u16,
+        stat: CellIndex,
         by: f64,
         observer: &mut impl Observer,
     ) -> Result<f64, StatError> {
@@ -176,7 +181,7 @@ impl Drive for Stats {
     #[inline]
     fn pour(
         &mut self,
-        pool: u16,
+        pool: CellIndex,
         value: f64,
         observer: &mut impl Observer,
     ) -> Result<f64, StatError> {
@@ -287,14 +292,14 @@ impl Drive for Stats {
 
 impl Stats {
     #[inline(never)]
-    fn qualified_value(&self, cell: u16, purpose: &[u16]) -> f64 {
+    fn qualified_value(&self, cell: CellIndex, purpose: &[u16]) -> f64 {
         self.through(&self.overlay(cell, purpose), cell)
     }
 
     #[inline(always)]
     fn store_pool(
         &mut self,
-        [pool, max_cell]: [u16; 2],
+        [pool, max_cell]: [CellIndex; 2],
         value: f64,
         max: f64,
         observer: &mut impl Observer,
@@ -306,11 +311,11 @@ impl Stats {
     }
 
     #[inline]
-    pub(super) fn mark(&mut self, cell: u16) {
+    pub(super) fn mark(&mut self, cell: CellIndex) {
         self.dirty.insert(self.rules.0.node(cell).rank);
     }
 
-    pub(super) fn mark_base(&mut self, stat: u16) {
+    pub(super) fn mark_base(&mut self, stat: CellIndex) {
         self.mark(stat);
         if let Some(cell) = self.tables().details(stat).base_cell {
             self.mark(cell);

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::entry::Op;
 use super::{Drive, Entry, Stats, Test};
-use crate::names::normalized;
+use crate::names::{CellIndex, normalized};
 use crate::rules::Role;
 use crate::{
     ModifierId, ModifierOp, NameOrId, StatError, StatId, StatModifier, StatValue, Tag, UnknownName,
@@ -88,7 +88,7 @@ impl StatsEdit<'_> {
         let stats = &mut *self.stats;
         let stat = stats.stat_with_base(stat.into())?;
         stats.cells[usize::from(stat)].own = stats.tables().number(stat, value.into())?;
-        stats.replaced.insert(stat);
+        stats.replaced.insert(stat.0);
         stats.mark_base(stat);
         Ok(())
     }
@@ -104,7 +104,7 @@ impl StatsEdit<'_> {
         let stats = &mut *self.stats;
         let stat = stats.stat_with_base(stat.into())?;
         stats.cells[usize::from(stat)].own = 0.0;
-        stats.replaced.remove(stat);
+        stats.replaced.remove(stat.0);
         stats.mark_base(stat);
         Ok(())
     }
@@ -170,7 +170,7 @@ impl Stats {
             return None;
         };
         self.cells.guess(id.0)?;
-        let (stat, owner) = (id.0.guess(), self.next_owner);
+        let (stat, owner) = (CellIndex(id.0.guess()), self.next_owner);
         let suits = self.tables().node(stat).role == Role::Attribute && value.is_finite();
         if !suits || self.entries.len() >= Self::MAX_MODIFIERS {
             return None;
@@ -257,7 +257,7 @@ impl Stats {
             end if end == self.entries.len() => self.entries.push(entry),
             index => self.entries.insert(index, entry),
         }
-        self.modified |= 1_u64.unbounded_shl(entry.stat().into());
+        self.modified |= 1_u64.unbounded_shl(entry.stat().0.into());
         if entry.has(Entry::QUALIFIED) {
             self.modified |= Self::ANY_QUALIFIED;
         }

@@ -7,6 +7,7 @@ use modifiers_core::{GroupId, ModifierOp, ModifierView};
 use smallvec::SmallVec;
 
 use crate::internals::clone_in_place;
+use crate::names::CellIndex;
 use crate::rules::Inputs;
 
 /// A modifier on an actor.
@@ -42,13 +43,13 @@ impl Entry {
     pub(crate) const QUALIFIED: u8 = 1 << 5;
 
     #[inline]
-    pub(crate) fn key(stat: u16, owner: u64) -> u64 {
-        u64::from(stat) << Self::OWNER_BITS | owner
+    pub(crate) fn key(stat: CellIndex, owner: u64) -> u64 {
+        u64::from(stat.0) << Self::OWNER_BITS | owner
     }
 
     #[inline]
-    pub(crate) fn stat(&self) -> u16 {
-        (self.key >> Self::OWNER_BITS) as u16
+    pub(crate) fn stat(&self) -> CellIndex {
+        CellIndex((self.key >> Self::OWNER_BITS) as u16)
     }
 
     /// The handle of a modifier added by hand, or what an application's modifiers share.

@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 
 use super::{Cell, Drive, Entry, Stats, Test};
 use crate::MaxChange;
+use crate::names::CellIndex;
 use crate::rules::{Inputs, Node, Role, Template};
 
 /// A cell's value, and whether something was left out of it for not being finite.
@@ -27,14 +28,14 @@ pub(crate) type Overlay = SmallVec<[(u16, f64); 16]>;
 impl Stats {
     /// The value of an attribute with constant bounds and fixed modifiers, if all is finite.
     #[inline(always)]
-    pub(super) fn evaluate_plain(&self, cell: u16, node: &Node) -> Option<f64> {
+    pub(super) fn evaluate_plain(&self, cell: CellIndex, node: &Node) -> Option<f64> {
         if !node.plain {
             return None;
         }
         let calculator = &self.tables().calculator;
         let own = self.cells[usize::from(cell)].own;
         let base = match node.formula.as_constant() {
-            _ if self.replaced.contains(cell) => own,
+            _ if self.replaced.contains(cell.0) => own,
             Some(constant) => constant + own,
             None => node.formula.evaluate(|cell| self.value(cell)) + own,
         };
@@ -58,10 +59,10 @@ impl Stats {
     /// The value of any cell but a pool, from the cells that `read` gives.
     pub(crate) fn evaluate(
         &self,
-        cell: u16,
+        cell: CellIndex,
         node: &Node,
         purpose: &[u16],
-        read: &impl Fn(u16) -> f64,
+        read: &impl Fn(CellIndex) -> f64,
     ) -> Worked {
         match node.role {
             Role::Attribute => {
@@ -88,9 +89,9 @@ impl Stats {
     /// Works out a flag or an enum through its handler.
     pub(crate) fn choose(
         &self,
-        stat: u16,
+        stat: CellIndex,
         purpose: &[u16],
-        read: &impl Fn(u16) -> f64,
+        read: &impl Fn(CellIndex) -> f64,
         record: impl FnMut(RecordedModifier),
     ) -> Worked {
         let (calculator, node) = (&self.tables().calculator, self.tables().node(stat));
@@ -118,13 +119,18 @@ impl Stats {
     }
 
     #[inline(always)]
-    pub(crate) fn raw_base(&self, stat: u16, node: &Node, read: &impl Fn(u16) -> f64) -> f64 {
+    pub(crate) fn raw_base(
+        &self,
+        stat: CellIndex,
+        node: &Node,
+        read: &impl Fn(CellIndex) -> f64,
+    ) -> f64 {
         let own = self.cells[usize::from(stat)].own;
-        if self.replaced.contains(stat) { own } else { node.formula.evaluate(read) + own }
+        if self.replaced.contains(stat.0) { own } else { node.formula.evaluate(read) + own }
     }
 
     /// The base as modifiers and formulas see it.
-    pub(crate) fn finished_base(&self, stat: u16, read: &impl Fn(u16) -> f64) -> f64 {
+    pub(crate) fn finished_base(&self, stat: CellIndex, read: &impl Fn(CellIndex) -> f64) -> f64 {
         let node = self.tables().node(stat);
         let base = Some(self.raw_base(stat, node, read)).filter(|base| base.is_finite());
         let base = base.unwrap_or(0.0);
@@ -134,15 +140,15 @@ impl Stats {
         }
     }
 
-    pub(crate) fn entries_of(&self, stat: u16) -> &[Entry] {
+    pub(crate) fn entries_of(&self, stat: CellIndex) -> &[Entry] {
         let rest = self.entries_from(stat);
         &rest[..rest.iter().take_while(|entry| entry.stat() == stat).count()]
     }
 
     /// A stat's entries, and perhaps those of later stats after them.
     #[inline(always)]
-    fn entries_from(&self, stat: u16) -> &[Entry] {
-        if stat < 64 && self.modified >> stat & 1 == 0 {
+    fn entries_from(&self, stat: CellIndex) -> &[Entry] {
+        if stat.0 < 64 && self.modified >> stat.0 & 1 == 0 {
             return &[];
         }
         let entries = &self.entries[..];
@@ -186,7 +192,7 @@ impl Stats {
 
     /// The entry with its present size.
     #[inline]
-    pub(crate) fn resolved(&self, entry: &Entry, read: &impl Fn(u16) -> f64) -> Entry {
+    pub(crate) fn resolved(&self, entry: &Entry, read: &impl Fn(CellIndex) -> f64) -> Entry {
         let Some(template) = self.template(entry).filter(|_| entry.has(Entry::DYNAMIC)) else {
             return *entry;
         };
@@ -199,7 +205,7 @@ impl Stats {
     }
 
     /// Works out again, for `purpose`, whatever could differ up to the rank of `cell`.
-    pub(crate) fn overlay(&self, cell: u16, purpose: &[u16]) -> Overlay {
+    pub(crate) fn overlay(&self, cell: CellIndex, purpose: &[u16]) -> Overlay {
         let tables = self.tables();
         let last = tables.node(cell).rank;
         // Sorted falling, so that the next is at the end.
@@ -228,21 +234,26 @@ impl Stats {
         overlay
     }
 
-    pub(crate) fn through(&self, overlay: &Overlay, cell: u16) -> f64 {
+    pub(crate) fn through(&self, overlay: &Overlay, cell: CellIndex) -> f64 {
         let found = overlay.binary_search_by_key(&self.tables().node(cell).rank, |&(rank, _)| rank);
         found.map_or_else(|_| self.value(cell), |index| overlay[index].1)
     }
 
-    pub(crate) fn not_finite_stats(&self) -> impl Iterator<Item = u16> {
+    pub(crate) fn not_finite_stats(&self) -> impl Iterator<Item = CellIndex> {
         let tables = self.tables();
-        (0..tables.names.count()).filter(|&stat| {
+        tables.names.indices().filter(|&stat| {
             let cell = if let Role::Pool { max, .. } = tables.node(stat).role { max } else { stat };
             self.evaluate(cell, tables.node(cell), &[], &|cell| self.value(cell)).1
         })
     }
 
     /// A pool's value under its present max.
-    pub(super) fn refit_pool(&mut self, pool: u16, max_cell: u16, policy: MaxChange) -> f64 {
+    pub(super) fn refit_pool(
+        &mut self,
+        pool: CellIndex,
+        max_cell: CellIndex,
+        policy: MaxChange,
+    ) -> f64 {
         let had = self.cells[usize::from(pool)].own;
         let Cell { value: max, own: old_max, .. } = self.cells[usize::from(max_cell)];
         let value = policy.refit(had, old_max, max);
@@ -279,7 +290,7 @@ impl MaxChange {
 }
 
 /// An attribute's rounding and bounds, and whether a bound is not finite.
-pub(crate) fn limits(node: &Node, read: &impl Fn(u16) -> f64) -> (Limits, bool) {
+pub(crate) fn limits(node: &Node, read: &impl Fn(CellIndex) -> f64) -> (Limits, bool) {
     let mut limits = node.limits;
     if let Some(bounds) = &node.live_bounds {
         [limits.min, limits.max] = bounds.each_ref().map(|b| Some(b.as_ref()?.evaluate(read)));

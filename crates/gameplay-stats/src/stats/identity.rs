@@ -25,7 +25,7 @@ impl Stats {
         let lengths =
             [tables.nodes.len(), self.entries.len(), extras.tests.len(), extras.tags.len()];
         let tags = extras.tags.iter().copied().map(tag);
-        let names = (0..tables.names.count()).map(|stat| u64::from(tables.names.id(stat)));
+        let names = tables.names.indices().map(|stat| u64::from(tables.names.id(stat)));
         let head = lengths.map(|len| len as u64).into_iter().chain([self.next_owner]);
         head.chain(names).chain(cells).chain(entries).chain(tests).chain(tags)
     }

@@ -21,6 +21,7 @@ pub(crate) use entry::{Entry, Extras, Test};
 use smallvec::SmallVec;
 
 use crate::bits::Bits;
+use crate::names::CellIndex;
 use crate::rules::{Role, Tables};
 use crate::{NameOrId, StatError, StatId, StatRules, StatValue, Tag, UnknownName};
 
@@ -163,7 +164,7 @@ impl Stats {
     /// Every stat's name and value, in the order of definition.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (&str, f64)> {
         let names = &self.tables().names;
-        (0..names.count()).map(|stat| (names.name(stat), self.value(stat)))
+        names.indices().map(|stat| (names.name(stat), self.value(stat)))
     }
 
     /// The stats in which a formula or modifier is now left out because its result is not finite.
@@ -175,7 +176,7 @@ impl Stats {
     pub(crate) fn blank(rules: &StatRules) -> Self {
         let own = |role| if matches!(role, Role::MaxOf(_)) { f64::NAN } else { 0.0 };
         let Tables { names, nodes, .. } = &*rules.0;
-        let id = |cell| (cell < names.count()).then(|| names.id(cell));
+        let id = |cell| (cell < names.count()).then(|| names.id(CellIndex(cell)));
         let cells = nodes.iter().zip(0..).map(|(node, cell)| Cell::new(id(cell), own(node.role)));
         let mut stats = Self::with_cells(rules, &Cells::new(cells));
         (0..nodes.len()).rev().for_each(|rank| stats.dirty.insert(rank as u16));
@@ -232,14 +233,14 @@ impl Stats {
     }
 
     #[inline]
-    fn max_cell(&self, pool: u16) -> Result<u16, StatError> {
+    fn max_cell(&self, pool: CellIndex) -> Result<CellIndex, StatError> {
         match self.tables().node(pool).role {
             Role::Pool { max, .. } => Ok(max),
             _ => Err(self.tables().wrong_kind(pool, "a pool")),
         }
     }
 
-    fn stat_with_base(&self, stat: NameOrId<'_, StatId>) -> Result<u16, StatError> {
+    fn stat_with_base(&self, stat: NameOrId<'_, StatId>) -> Result<CellIndex, StatError> {
         let stat = self.rules.index(stat)?;
         if self.rules.is_pool(stat) {
             return Err(self.tables().wrong_kind(stat, "an attribute, since a pool has no base"));

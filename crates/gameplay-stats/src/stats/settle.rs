@@ -2,6 +2,7 @@
 
 use super::{Cells, Drive, Observer, Stats};
 use crate::bits::Bits;
+use crate::names::CellIndex;
 use crate::rules::{Node, Role};
 
 impl Stats {
@@ -16,7 +17,7 @@ impl Stats {
     }
 
     #[inline(never)]
-    fn refresh_any(&mut self, cell: u16, observer: &mut impl Observer) {
+    fn refresh_any(&mut self, cell: CellIndex, observer: &mut impl Observer) {
         let node = self.tables().node(cell);
         let (value, faulty) = match node.role {
             Role::Pool { max, policy } => (self.refit_pool(cell, max, policy), false),
@@ -30,7 +31,12 @@ impl Stats {
 
     /// Says whether the value is new.
     #[inline(always)]
-    pub(super) fn store(&mut self, cell: u16, value: f64, observer: &mut impl Observer) -> bool {
+    pub(super) fn store(
+        &mut self,
+        cell: CellIndex,
+        value: f64,
+        observer: &mut impl Observer,
+    ) -> bool {
         spread(&mut self.cells, &mut self.dirty, cell, self.rules.0.node(cell), value, observer)
     }
 }
@@ -40,7 +46,7 @@ impl Stats {
 fn spread(
     cells: &mut Cells,
     dirty: &mut Bits,
-    cell: u16,
+    cell: CellIndex,
     node: &Node,
     value: f64,
     observer: &mut impl Observer,

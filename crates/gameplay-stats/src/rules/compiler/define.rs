@@ -6,7 +6,7 @@ use modifiers_core::{GroupRule, Limits};
 use modifiers_magnitude::BoundFormula;
 
 use super::Compiler;
-use crate::names::Names;
+use crate::names::{CellIndex, Names};
 use crate::rules::definition::StatDef;
 use crate::rules::{Details, Role};
 use crate::{Amount, AttributeDef, EnumDef, NameKind, RuleIssueKind, RuleLocation};
@@ -22,7 +22,7 @@ impl Compiler {
             StatDef::Flag(_) => (NameKind::Flag, Role::Flag),
             StatDef::Enum(_) => (NameKind::Enum, Role::Enum),
             StatDef::Pool(pool) => {
-                (NameKind::Pool, Role::Pool { max: 0, policy: pool.on_max_change })
+                (NameKind::Pool, Role::Pool { max: CellIndex(0), policy: pool.on_max_change })
             }
         };
         let at = RuleLocation::new(kind, name);
@@ -47,7 +47,7 @@ impl Compiler {
 
     /// Gives each pool the cell of its max, before any formula can read that.
     pub(super) fn add_maxes(&mut self) {
-        for stat in 0..self.tables.names.count() {
+        for stat in self.tables.names.indices() {
             if let Role::Pool { policy, .. } = self.tables.node(stat).role {
                 let max = self.add_node(Role::MaxOf(stat));
                 self.tables.nodes[usize::from(stat)].role = Role::Pool { max, policy };
@@ -57,12 +57,12 @@ impl Compiler {
     }
 
     /// The cell of a pool's max.
-    pub fn max_of(&self, stat: u16) -> Option<u16> {
+    pub fn max_of(&self, stat: CellIndex) -> Option<CellIndex> {
         let Role::Pool { max, .. } = self.tables.node(stat).role else { return None };
         Some(max)
     }
 
-    pub(super) fn define(&mut self, stat: u16, def: &StatDef, at: &RuleLocation) {
+    pub(super) fn define(&mut self, stat: CellIndex, def: &StatDef, at: &RuleLocation) {
         match def {
             StatDef::Attribute(attribute) => self.define_attribute(stat, attribute, at),
             StatDef::Flag(base) => self.set_formula(stat, base, &at.field("base")),
@@ -75,13 +75,14 @@ impl Compiler {
         }
     }
 
-    fn define_attribute(&mut self, stat: u16, def: &AttributeDef, at: &RuleLocation) {
+    fn define_attribute(&mut self, stat: CellIndex, def: &AttributeDef, at: &RuleLocation) {
         if let Some(base) = &def.base {
             self.set_formula(stat, base, &at.field("base"));
         }
         let bounds = [(&def.min, "min"), (&def.max, "max")]
             .map(|(bound, field)| Some(self.own_formula(stat, bound.as_ref()?, &at.field(field))));
-        let constant = |bound: &BoundFormula<u16>| bound.as_constant().filter(|n| n.is_finite());
+        let constant =
+            |bound: &BoundFormula<CellIndex>| bound.as_constant().filter(|n| n.is_finite());
         let node = &mut self.tables.nodes[usize::from(stat)];
         node.limits.rounding = def.round;
         if bounds.iter().flatten().all(|bound| constant(bound).is_some()) {
@@ -95,8 +96,8 @@ impl Compiler {
         }
     }
 
-    fn define_enum(&mut self, stat: u16, def: &EnumDef, at: &RuleLocation) {
-        let mut variants = Names::new(NameKind::Variant);
+    fn define_enum(&mut self, stat: CellIndex, def: &EnumDef, at: &RuleLocation) {
+        let mut variants: Names = Names::new(NameKind::Variant);
         for (index, name) in def.values.iter().enumerate() {
             let at = at.item("values", index);
             if self.has_room(variants.count(), "values", &at).is_some()
@@ -129,7 +130,7 @@ impl Compiler {
         Some(())
     }
 
-    fn set_formula(&mut self, cell: u16, amount: &Amount, at: &RuleLocation) {
+    fn set_formula(&mut self, cell: CellIndex, amount: &Amount, at: &RuleLocation) {
         self.tables.nodes[usize::from(cell)].formula = self.own_formula(cell, amount, at);
         if let Amount::Formula(text) = amount {
             let stat = self.tables.stat_of(cell);
@@ -140,10 +141,10 @@ impl Compiler {
     /// Compiles a formula that reads only the actor's own stats.
     fn own_formula(
         &mut self,
-        reader: u16,
+        reader: CellIndex,
         amount: &Amount,
         at: &RuleLocation,
-    ) -> BoundFormula<u16> {
+    ) -> BoundFormula<CellIndex> {
         self.formula(amount, at, |this, name, at| {
             this.refuse_momentary(name, "a stat", at)?;
             match (name.prefix(), name.name()) {

@@ -17,7 +17,7 @@ use super::{
     Amount, Node, Role, RuleErrors, RuleIssue, RuleIssueKind, RuleLocation, StatKind, StatRules,
     StatRulesBuilder, Tables, Template,
 };
-use crate::names::{Names, nearest, normalized};
+use crate::names::{CellIndex, Names, nearest, normalized};
 use crate::stats::{Cells, Drive};
 use crate::{NameKind, StatError, StatValue, Stats, UnknownName};
 
@@ -71,7 +71,7 @@ impl Compiler {
             rules.stats.iter().filter_map(|(name, def)| this.declare(name, def)).collect();
         this.add_maxes();
         for (stat, (def, at)) in declared.iter().enumerate() {
-            this.define(stat as u16, def, at);
+            this.define(CellIndex(stat as u16), def, at);
         }
         for (name, rule) in &rules.groups {
             this.define_group(name, rule);
@@ -109,7 +109,7 @@ impl Compiler {
         &self.tables.tags
     }
 
-    pub fn stats(&self) -> &Names {
+    pub fn stats(&self) -> &Names<CellIndex> {
         &self.tables.names
     }
 
@@ -121,7 +121,7 @@ impl Compiler {
         &self.tables.lineages[usize::from(tag)]
     }
 
-    pub fn kind(&self, stat: u16) -> StatKind {
+    pub fn kind(&self, stat: CellIndex) -> StatKind {
         self.tables.kind(stat)
     }
 
@@ -137,7 +137,7 @@ impl Compiler {
         self.tables.templates.push(template);
     }
 
-    pub fn stat(&mut self, name: &str, at: &RuleLocation) -> Option<u16> {
+    pub fn stat(&mut self, name: &str, at: &RuleLocation) -> Option<CellIndex> {
         let stat = self.tables.names.find(name);
         if stat.is_none() && !self.is_full() {
             self.error(at, RuleIssueKind::Unknown(self.tables.names.unknown(name)));
@@ -152,7 +152,7 @@ impl Compiler {
         kinds: &[StatKind],
         needed: &'static str,
         at: &RuleLocation,
-    ) -> Option<u16> {
+    ) -> Option<CellIndex> {
         let stat = self.stat(name, at)?;
         self.check(at, |tables| match kinds.contains(&tables.kind(stat)) {
             true => Ok(stat),
@@ -160,7 +160,7 @@ impl Compiler {
         })
     }
 
-    pub fn check_op(&mut self, stat: u16, op: ModifierOp, at: &RuleLocation) -> Option<()> {
+    pub fn check_op(&mut self, stat: CellIndex, op: ModifierOp, at: &RuleLocation) -> Option<()> {
         self.check(at, |tables| tables.check_op(stat, op))
     }
 
@@ -168,7 +168,7 @@ impl Compiler {
         self.check(at, |tables| tables.group(name, op))
     }
 
-    pub fn variant(&mut self, stat: u16, name: &str, at: &RuleLocation) -> Option<f64> {
+    pub fn variant(&mut self, stat: CellIndex, name: &str, at: &RuleLocation) -> Option<f64> {
         self.check(at, |tables| tables.number(stat, StatValue::Variant(name)))
     }
 
@@ -204,7 +204,7 @@ impl Compiler {
     }
 
     /// The cell of `strength`, `base.strength` or `max.health`.
-    pub fn cell(&mut self, name: &str, at: &RuleLocation) -> Option<u16> {
+    pub fn cell(&mut self, name: &str, at: &RuleLocation) -> Option<CellIndex> {
         if let Some(name) = name.strip_prefix("max.") {
             let pool = self.stat_among(name, &[StatKind::Pool], "a pool", at)?;
             return self.max_of(pool);
@@ -219,7 +219,7 @@ impl Compiler {
     }
 
     /// Notes that the value of `reader` follows from `cell`.
-    pub fn depend(&mut self, reader: u16, cell: u16, at: Option<&RuleLocation>) {
+    pub fn depend(&mut self, reader: CellIndex, cell: CellIndex, at: Option<&RuleLocation>) {
         self.edges.push((reader.into(), cell.into()));
         self.edge_locations.push(at.cloned());
     }
@@ -271,7 +271,7 @@ impl Compiler {
     }
 
     /// Whether an attribute has a `min`, and whether it has a `max`.
-    pub fn bounds(&self, stat: u16) -> [bool; 2] {
+    pub fn bounds(&self, stat: CellIndex) -> [bool; 2] {
         let node = self.tables.node(stat);
         let live = |side: usize| node.live_bounds.as_ref().is_some_and(|own| own[side].is_some());
         [node.limits.min.is_some() || live(0), node.limits.max.is_some() || live(1)]
@@ -330,7 +330,7 @@ impl Compiler {
         check(&self.tables).map_err(|error| self.error(at, error)).ok()
     }
 
-    fn add_node(&mut self, role: Role) -> u16 {
+    fn add_node(&mut self, role: Role) -> CellIndex {
         self.tables.nodes.push(Node {
             role,
             rank: 0,
@@ -342,6 +342,6 @@ impl Compiler {
             limits: Limits::NONE,
             live_bounds: None,
         });
-        (self.tables.nodes.len() - 1) as u16
+        CellIndex((self.tables.nodes.len() - 1) as u16)
     }
 }

@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 use alloc::{format, vec};
 
 use super::Compiler;
+use crate::names::CellIndex;
 use crate::rules::{Role, sort_graph};
 use crate::{NameKind, RuleIssueKind, RuleLocation, RuleStep};
 
@@ -17,7 +18,7 @@ impl Compiler {
             if let Some(base) = base
                 && let Some(at) = self.edge_locations[edge].as_ref().filter(in_base).cloned()
             {
-                self.depend(base, cell as u16, Some(&at));
+                self.depend(base, CellIndex(cell as u16), Some(&at));
             }
         }
         let (order, cycles) = sort_graph(self.tables.nodes.len(), &self.edges);
@@ -25,7 +26,7 @@ impl Compiler {
         let nodes = &mut self.tables.nodes;
         for (rank, &cell) in order.iter().enumerate() {
             nodes[cell].rank = rank as u16;
-            self.tables.by_rank.push(cell as u16);
+            self.tables.by_rank.push(CellIndex(cell as u16));
         }
         let mut readers = vec![Vec::new(); nodes.len()];
         for &(reader, cell) in &self.edges {
@@ -44,7 +45,7 @@ impl Compiler {
     fn report_cycle(&mut self, cycle: &[usize]) {
         let written = || cycle.iter().filter(|&&edge| self.edge_locations[edge].is_some());
         let name = |&edge: &usize| {
-            let cell = self.edges[edge].0 as u16;
+            let cell = CellIndex(self.edges[edge].0 as u16);
             let is_base = matches!(self.tables.node(cell).role, Role::BaseOf(_));
             let name = self.tables.names.name(self.tables.stat_of(cell));
             format!("{}{name}", if is_base { "base." } else { "" })
