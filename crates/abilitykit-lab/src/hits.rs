@@ -5,12 +5,11 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use abilitykit::effects::{Diagnostics, Rules, Scenario, TraceKind, TraceStep};
-use serde::Serialize;
 
 use crate::text::{count, number, printable, seconds, short};
 
 /// One application, release, tick or expiry, with all that it set off. It displays as a tree.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Hit {
     /// When it happened.
@@ -30,7 +29,7 @@ pub struct Hit {
 }
 
 /// What a [`Hit`] did to one stat.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Move {
     /// Whose stat it is.
@@ -42,7 +41,7 @@ pub struct Move {
 }
 
 /// One step of a [`Hit`].
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Line {
     /// It belongs to the nearest line before it with a smaller depth. The first has 0.
@@ -54,7 +53,7 @@ pub struct Line {
 }
 
 /// What a [`Line`] is about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum LineKind {
     /// An effect is applied or released, ticks or ends.

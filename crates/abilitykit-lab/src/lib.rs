@@ -18,6 +18,8 @@ pub mod editor;
 mod hits;
 mod moment;
 mod plot;
+/// What the command shares with this crate. It is outside the stability promise.
+#[doc(hidden)]
 pub mod text;
 mod timeline;
 

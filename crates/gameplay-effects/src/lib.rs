@@ -63,6 +63,7 @@ extern crate std;
 mod actor;
 mod application;
 #[cfg(feature = "ron")]
+#[doc(hidden)]
 pub mod editor;
 mod engine;
 mod error;
@@ -98,10 +99,12 @@ pub use rules::{
 };
 pub use save::{EffectsSave, LoadReport};
 #[cfg(feature = "ron")]
-pub use scenario::{CheckReport, Fight, Limit, Playback, Scenario};
+pub use scenario::{CheckReport, Fight, Playback, Scenario};
 
 /// What the facade needs of this crate's insides. It is outside the stability promise.
 #[doc(hidden)]
 pub mod internals {
     pub use crate::save::SavedEvent;
+    #[cfg(feature = "ron")]
+    pub use crate::scenario::Limit;
 }

@@ -91,6 +91,13 @@ impl Problem {
         }
     }
 
+    /// Makes its suggestion stand for the whole place at fault, of which `written` is the last part,
+    /// by keeping what comes before that. If `place` does not end so, only the help is left.
+    pub fn keep_prefix(self, place: &str, written: &str) -> Self {
+        let parts = place.strip_suffix(written).zip(self.suggestion.as_ref());
+        Self { suggestion: parts.map(|(prefix, name)| format!("{prefix}{name}")), ..self }
+    }
+
     /// Adds a note.
     pub fn note(mut self, note: impl Into<String>) -> Self {
         self.notes.push(note.into());

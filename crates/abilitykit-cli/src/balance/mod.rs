@@ -106,7 +106,12 @@ pub(crate) fn run(args: &Args, out: &mut dyn Write) -> Result<(), Failure> {
     for variant in &mut report.variants {
         variant.figures.retain(|figure| filter.admits(figure));
     }
-    if picture::write(args.plot.as_deref(), || report.svg(&picture::title(&args.scenario)), out)? {
+    if report.variants.iter().all(|variant| variant.figures.is_empty()) {
+        let cause =
+            "no figure has all of these names; `wins` is a team's, and `seconds` is nobody's";
+        return Err(Failure::Usage(cause.into()));
+    }
+    if picture::write(args.plot.as_deref(), || report.plot(&picture::title(&args.scenario)), out)? {
         return Ok(());
     }
     args.format.mark(args.bom, out)?;

@@ -11,7 +11,7 @@ use crate::text::{count, short};
 pub(super) fn table(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let (heading, rows) = match &report.variants[..] {
         [only] => alone(only),
-        [first, second] if first.value.or(second.step).is_none() => compared(first, second),
+        [first, second] if first.base.or(second.step).is_none() => compared(first, second),
         _ => varied(report),
     };
     aligned(&heading, || rows.iter().cloned(), out)?;
@@ -134,7 +134,7 @@ fn fields(variant: &Variant, figure: &Figure) -> [Value; COLUMNS.len()] {
         json!(figure.min),
         json!(figure.max),
         json!(Some(&variant.name).filter(|name| !name.is_empty())),
-        json!(variant.value),
+        json!(variant.base),
         json!(variant.step),
         json!(difference.map(|own| own.mean)),
         json!(difference.map(|own| own.error)),
@@ -169,10 +169,12 @@ pub(super) fn csv(report: &Report, out: &mut dyn Write) -> io::Result<()> {
 pub(super) fn json(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     write!(out, "{{\"runs\": {}, \"seed\": {}, \"figures\": [", report.runs, report.seed)?;
     for (index, (variant, figure)) in figures(report).enumerate() {
+        let histogram = (figure.histogram.as_ref())
+            .map(|own| json!({ "start": own.start, "width": own.width, "counts": own.counts }));
         let fields = COLUMNS
             .into_iter()
             .zip(fields(variant, figure))
-            .chain([("histogram", json!(figure.histogram))]);
+            .chain([("histogram", json!(histogram))]);
         let members: Vec<_> = fields
             .filter(|(_, value)| !value.is_null())
             .map(|(key, value)| format!("\"{key}\": {value}"))

@@ -47,6 +47,12 @@ fn tables() {
 }
 
 #[test]
+fn filters_that_leave_nothing_say_so() {
+    let run = run(RULES, "balance arena.test.ron --runs 1 --actor witch --measure wins");
+    assert!(run.status == 2 && run.err.contains("`wins` is a team's"), "{run}");
+}
+
+#[test]
 fn json_has_what_csv_has() {
     let line = "balance arena.test.ron --runs 20 --weight knight.power=5 --format";
     let json: Value = serde_json::from_str(&run(RULES, &format!("{line} json")).ok()).unwrap();

@@ -5,6 +5,7 @@ mod check;
 mod explain;
 mod fmt;
 mod lsp;
+mod manual;
 mod names;
 mod new;
 mod plot;

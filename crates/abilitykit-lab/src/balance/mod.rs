@@ -100,7 +100,7 @@ impl Study {
             let set = |stats: &mut Stats| stats.set_base(attribute, value).map(drop);
             let (name, changed) = vary(scenario, actor, attribute, set)?;
             let name = format!("{name} = {}", number(value));
-            Ok((Variant { value: Some(value), ..Variant::named(&name) }, changed))
+            Ok((Variant { base: Some(value), ..Variant::named(&name) }, changed))
         });
         let first = variants.next().ok_or(StudyError::NoValues)??;
         Ok(Self::of(first, variants.collect::<Result<Vec<_>, StudyError>>()?))

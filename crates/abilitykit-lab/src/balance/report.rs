@@ -3,13 +3,12 @@
 use std::fmt;
 
 use abilitykit::effects::{Diagnostics, Scenario};
-use serde::Serialize;
 
 use super::Histogram;
 use crate::text::short;
 
 /// The figures of a [`Study`](crate::Study).
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Report {
     /// How often each variant was played.
@@ -21,13 +20,13 @@ pub struct Report {
 }
 
 /// One scenario of a study, and its figures.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Variant {
     /// What sets it apart, such as `knight.armor = 40`. It is empty if there is no other.
     pub name: String,
     /// In a sweep, the base that it has.
-    pub value: Option<f64>,
+    pub base: Option<f64>,
     /// For a stat weight, what was added to the base.
     pub step: Option<f64>,
     /// The teams' and the fight's, and then each actor's, with a total before its parts.
@@ -35,7 +34,7 @@ pub struct Variant {
 }
 
 /// One measure, over all runs.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Figure {
     /// The actor, or for `wins` the team. It is empty for a figure of the whole fight.
@@ -61,7 +60,7 @@ pub struct Figure {
 /// A mean, and how far chance may have moved it.
 ///
 /// It displays to the digits that the error leaves, as in `7498 ± 11`. `{:+}` adds a sign.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Estimate {
     /// The mean.
@@ -72,7 +71,7 @@ pub struct Estimate {
 
 impl Variant {
     pub(super) fn named(name: &str) -> Self {
-        Self { name: name.into(), value: None, step: None, figures: Vec::new() }
+        Self { name: name.into(), base: None, step: None, figures: Vec::new() }
     }
 
     /// A figure by its names, of which those that it lacks are empty. What never happened has none.
@@ -84,6 +83,7 @@ impl Variant {
 
     /// The figures that sum a fight up, with their positions: all but `uses` and those of single
     /// effects. If there are no others, those too.
+    #[doc(hidden)]
     pub fn main_figures(&self) -> impl Iterator<Item = (usize, &Figure)> {
         let is_main = |figure: &Figure| figure.effect.is_empty() && figure.measure != "uses";
         let has_main = self.figures.iter().any(is_main);

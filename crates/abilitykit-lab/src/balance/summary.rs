@@ -58,12 +58,12 @@ impl Moments {
 }
 
 /// How a figure is distributed over the runs.
-#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Histogram {
     /// Where the first bin starts.
     pub start: f64,
-    /// The width of each bin: 1, 2 or 5 times a power of ten.
+    /// The width of each bin: 1, 2 or 5 times a power of ten, and the same in every variant.
     pub width: f64,
     /// How many runs fell into each bin, of which there are at most 41.
     pub counts: Vec<u64>,
@@ -105,12 +105,14 @@ impl Bins {
         self.fit();
     }
 
-    pub(super) fn histogram(&self) -> Option<Histogram> {
-        let (first, last) = self.range()?;
-        let group = [1, 2, 5]
-            .into_iter()
-            .find(|group| last - first < Self::MOST_SHOWN * group)
-            .unwrap_or(10);
+    /// Shows these counts in bins that suit `all`, which holds them and those to compare them with.
+    pub(super) fn histogram(mut self, all: &Self) -> Option<Histogram> {
+        while self.power < all.power {
+            self.widen();
+        }
+        let span = all.range().map(|(first, last)| last - first)?;
+        let group = [1, 2, 5].into_iter().find(|group| span < Self::MOST_SHOWN * group);
+        let (group, (first, last)) = (group.unwrap_or(10), self.range()?);
         let (first, last) = (first.div_euclid(group), last.div_euclid(group));
         let mut counts = vec![0; (last - first + 1) as usize];
         for (bin, count) in &self.counts {
@@ -166,7 +168,7 @@ mod tests {
                 all.merge(part);
                 assert!(all.counts.len() as i64 <= Bins::MOST);
             }
-            let Histogram { start, width, counts } = all.histogram().unwrap();
+            let Histogram { start, width, counts } = all.clone().histogram(&all).unwrap();
             let mut expected = vec![0; counts.len()];
             values.iter().for_each(|value| expected[((value - start) / width) as usize] += 1);
             assert!(counts == expected && counts.len() <= 41, "{scale}");

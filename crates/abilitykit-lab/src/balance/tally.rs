@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::ledger::{Key, Measure, Outcome};
 use super::summary::{Bins, Moments};
-use super::{Figure, Report, Study, Variant};
+use super::{Figure, Report, Study};
 
 /// The summary of some of a study's runs, from [`Study::batch`].
 #[derive(Clone, Debug)]
@@ -112,16 +112,21 @@ impl Tally {
 
     /// The figures of the runs so far.
     pub fn report(&self) -> Report {
-        let (study, runs, keys) = (&self.study, self.total.runs, self.keys());
-        let variants = study.variants.iter().zip(&self.total.variants).enumerate();
-        let variants = variants.map(|(index, ((variant, _), summaries))| {
-            let figure = |&key: &Key| {
-                let Summary { values, differences, mut bins } =
-                    summaries.get(&key).cloned().unwrap_or_default();
-                bins.add(0.0, runs - values.count);
+        let (study, runs) = (&self.study, self.total.runs);
+        let mut variants: Vec<_> = study.variants.iter().map(|own| own.0.clone()).collect();
+        for key in self.keys() {
+            let summaries = self.total.variants.iter().map(|summaries| {
+                let mut summary = summaries.get(&key).cloned().unwrap_or_default();
+                summary.bins.add(0.0, runs - summary.values.count);
+                summary
+            });
+            let (summaries, mut all) = (summaries.collect::<Vec<_>>(), Bins::default());
+            summaries.iter().for_each(|summary| all.merge(summary.bins.clone()));
+            for (index, Summary { values, differences, bins }) in summaries.into_iter().enumerate()
+            {
                 let ([actor, measure, effect], values) =
                     (study.names.spell(key), values.padded(runs));
-                Figure {
+                variants[index].figures.push(Figure {
                     actor,
                     measure,
                     effect,
@@ -130,12 +135,11 @@ impl Tally {
                     min: values.min,
                     max: values.max,
                     difference: (index > 0).then(|| differences.padded(runs).estimate()),
-                    histogram: bins.histogram().filter(|_| key.has_histogram()),
-                }
-            };
-            Variant { figures: keys.iter().map(figure).collect(), ..variant.clone() }
-        });
-        Report { runs, seed: study.seed, variants: variants.collect() }
+                    histogram: bins.histogram(&all).filter(|_| key.has_histogram()),
+                });
+            }
+        }
+        Report { runs, seed: study.seed, variants }
     }
 
     /// What any variant has. A pool that one actor drains or restores has a total for every actor.

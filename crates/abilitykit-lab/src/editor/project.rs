@@ -103,13 +103,6 @@ impl Project {
         next.map(|root| self.load(&root)).is_some()
     }
 
-    /// The roots that include a file, in order of name. For a root, that is itself.
-    pub fn roots_of(&mut self, file: &str) -> Vec<String> {
-        while self.step() {}
-        let holders = self.roots().into_iter().filter(|(_, load)| load.reach.contains(file));
-        holders.map(|(root, _)| root.clone()).collect::<BTreeSet<_>>().into_iter().collect()
-    }
-
     /// Every file that was last loaded along with one of `files`, and those that were asked for in vain.
     pub fn related<'a>(&self, files: impl IntoIterator<Item = &'a str>) -> BTreeSet<String> {
         let files: Vec<_> = files.into_iter().collect();

@@ -36,7 +36,8 @@ enum Body<'a> {
 
 struct Bar {
     label: String,
-    estimate: Estimate,
+    mean: f64,
+    whisker: [f64; 2],
     note: String,
     colour: &'static str,
 }
@@ -44,10 +45,10 @@ struct Bar {
 impl Report {
     /// Draws the report as SVG: wins, distributions and each effect's part, or the curves of a
     /// sweep, or the bars of stat weights. Whiskers and bands reach two standard errors each way.
-    pub fn svg(&self, title: &str) -> String {
+    pub fn plot(&self, title: &str) -> String {
         let mut charts = match &self.variants[..] {
             [] => Vec::new(),
-            [first, ..] if first.value.is_some() => self.curves(first),
+            [first, ..] if first.base.is_some() => self.curves(first),
             [first, .., last] if last.step.is_some() => self.weights(first),
             [first, ..] => self.overview(first),
         };
@@ -55,7 +56,7 @@ impl Report {
         charts.truncate(MOST_CHARTS);
         let mut note = format!("{}, seed {}", count(self.runs as usize, "run"), self.seed);
         if let Some((base, _)) =
-            self.variants.first().and_then(|own| own.value.and(own.name.rsplit_once(" = ")))
+            self.variants.first().and_then(|own| own.base.and(own.name.rsplit_once(" = ")))
         {
             note = format!("by the base of {}; {note}", fitted(base, 50));
         }
@@ -67,6 +68,13 @@ impl Report {
         let picture = fmt::from_fn(|f| {
             open(f, title, HEADER + charts.chunks(2).map(tallest).sum::<f64>() + 8.0)?;
             text(f, (MARGIN, 52.0), MUTED, "", &note)?;
+            if let [Variant { base: None, .. }, Variant { step: None, .. }] = self.variants[..] {
+                for (index, variant) in self.variants.iter().enumerate() {
+                    let (place, name) =
+                        ((WIDTH - MARGIN, 30.0 + 22.0 * index as f64), &variant.name);
+                    text(f, place, colour(index), r#" text-anchor="end""#, &fitted(name, 44))?;
+                }
+            }
             let mut top = HEADER;
             for row in charts.chunks(2) {
                 for (chart, left) in row.iter().zip([MARGIN, 2.0 * MARGIN + COLUMN]) {
@@ -90,20 +98,22 @@ impl Report {
     }
 
     fn overview(&self, first: &Variant) -> Vec<Chart<'_>> {
-        let bars =
-            |title: String, label: fn(&Figure) -> String, wanted: &dyn Fn(&Figure) -> bool| {
-                let chosen = first.figures.iter().enumerate().filter(|(_, figure)| wanted(figure));
-                let bars = chosen.flat_map(|(index, _)| self.across(index).enumerate()).map(
-                    |(variant, (_, figure))| Bar {
-                        label: if variant == 0 { label(figure) } else { String::new() },
-                        estimate: figure.estimate,
-                        note: figure.describe(figure.estimate).to_string(),
-                        colour: colour(variant),
-                    },
-                );
-                let mut bars = bars.peekable();
-                bars.peek().is_some().then(|| Chart::bars(title, bars))
-            };
+        let bars = |title: String,
+                    label: fn(&Figure) -> String,
+                    wanted: &dyn Fn(&Figure) -> bool| {
+            let chosen = first.figures.iter().enumerate().filter(|(_, figure)| wanted(figure));
+            let bars = chosen.flat_map(|(index, _)| self.across(index).enumerate()).map(
+                |(variant, (_, figure))| Bar {
+                    label: if variant == 0 { label(figure) } else { String::new() },
+                    mean: figure.estimate.mean,
+                    whisker: reach(figure.estimate).map(|end| end.max(figure.min).min(figure.max)),
+                    note: figure.describe(figure.estimate).to_string(),
+                    colour: colour(variant),
+                },
+            );
+            let mut bars = bars.peekable();
+            bars.peek().is_some().then(|| Chart::bars(title, bars))
+        };
         let mut charts = Vec::from_iter(bars("outcome".into(), Figure::label, &|own| {
             matches!(&*own.measure, "wins" | "draws")
         }));
@@ -119,6 +129,10 @@ impl Report {
                 |own| own.effect.clone(),
                 &is_part,
             ));
+            if self.across(index).all(|(_, own)| own.min == own.max) {
+                charts.extend(bars(total.label(), |_| "in every run".into(), &|own| own == total));
+                continue;
+            }
             let all = self
                 .across(index)
                 .filter_map(|(variant, own)| Some((&*variant.name, own, own.histogram.as_ref()?)));
@@ -135,7 +149,7 @@ impl Report {
             let (factor, unit) = if figure.is_share() { (100.0, "%") } else { (1.0, "") };
             let points = self
                 .across(index)
-                .filter_map(|(variant, own)| Some((variant.value?, own.estimate.times(factor))));
+                .filter_map(|(variant, own)| Some((variant.base?, own.estimate.times(factor))));
             let curve =
                 (format!("{} {}", figure.actor, figure.effect).trim().into(), points.collect());
             let mut same = charts.iter_mut().filter(|chart| chart.title == figure.measure);
@@ -158,7 +172,8 @@ impl Report {
                 let colour = if estimate.is_within_noise() { "#aab2ba" } else { colour(0) };
                 Some(Bar {
                     label: variant.name.clone(),
-                    estimate,
+                    mean: estimate.mean,
+                    whisker: reach(estimate),
                     note: format!("{:+}", own.describe(estimate)),
                     colour,
                 })
@@ -231,11 +246,10 @@ fn reach(estimate: Estimate) -> [f64; 2] {
 }
 
 fn draw_bars(f: &mut Formatter<'_>, (left, top): (f64, f64), bars: &[Bar]) -> fmt::Result {
-    let values = bars.iter().flat_map(|bar| reach(bar.estimate)).chain([0.0]);
+    let values = bars.iter().flat_map(|bar| bar.whisker).chain([0.0]);
     let axis = Axis::new(values, (left + 140.0, left + COLUMN - 104.0));
-    for (index, Bar { label, estimate, note, colour }) in bars.iter().enumerate() {
-        let (y, zero, end) =
-            (top + ROW * (index as f64 + 0.5), axis.at(0.0), axis.at(estimate.mean));
+    for (index, Bar { label, mean, whisker, note, colour }) in bars.iter().enumerate() {
+        let (y, zero, end) = (top + ROW * (index as f64 + 0.5), axis.at(0.0), axis.at(*mean));
         text(f, (left + 132.0, y), INK, r#" text-anchor="end""#, &fitted(label, 21))?;
         let (x, width) = (zero.min(end), (end - zero).abs().max(1.0));
         writeln!(
@@ -243,7 +257,7 @@ fn draw_bars(f: &mut Formatter<'_>, (left, top): (f64, f64), bars: &[Bar]) -> fm
             r#"<rect x="{x:.1}" y="{:.1}" width="{width:.1}" height="14" fill="{colour}" fill-opacity="0.6"/>"#,
             y - 7.0
         )?;
-        let [from, to] = reach(*estimate).map(|value| (axis.at(value), y));
+        let [from, to] = whisker.map(|value| (axis.at(value), y));
         line(f, from, to, INK)?;
         text(f, (left + COLUMN, y), MUTED, r#" text-anchor="end""#, note)?;
     }
@@ -287,14 +301,10 @@ fn draw_distribution(
     (left, top): (f64, f64),
     all: &[(&str, &Figure, &Histogram)],
 ) -> fmt::Result {
-    // Heights are shares of the runs in a bin as wide as the widest, so that areas compare.
-    let widest = all.iter().map(|own| own.2.width).fold(0.0, f64::max);
     let outline = |histogram: &Histogram| {
         let Histogram { start, width, counts } = histogram;
-        let (scale, edge) =
-            (100.0 * widest / width / counts.iter().sum::<u64>() as f64, |bin: usize| {
-                start + width * bin as f64
-            });
+        let scale = 100.0 / counts.iter().sum::<u64>() as f64;
+        let edge = |bin: usize| start + width * bin as f64;
         let tops = counts
             .iter()
             .enumerate()

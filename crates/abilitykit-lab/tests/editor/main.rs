@@ -28,7 +28,10 @@ const RULES: &str =
 fn an_included_file_is_checked_as_a_part_of_its_root() {
     let (mut project, ..) = project(&[("gear/sword.ron", GEAR), ("rules.ron", RULES)]);
     assert!(project.diagnostics_so_far("gear/sword.ron").is_empty());
-    assert_eq!(project.roots_of("gear/sword.ron"), ["rules.ron"]);
+    assert_eq!(
+        Vec::from_iter(project.related(["gear/sword.ron"])),
+        ["gear/sword.ron", "rules.ron"]
+    );
 
     let unknown = ["unknown attribute or pool `might`"];
     for root in [RULES.replace("\"might\"", "\"brawn\""), "()".into()] {
@@ -104,6 +107,40 @@ fn a_fix_mends_its_fault() {
         text.replace_range(fix.range, &fix.text);
         assert_eq!(text, right);
     }
+}
+
+#[test]
+fn a_fix_in_a_formula_keeps_the_prefix() {
+    let rules = |formula: &str| {
+        format!(
+            r#"(attributes: {{ "élan": () }}, pools: {{ "mana": (max: 1) }},
+                effects: {{ "burn": (cooldown: 1, when: "2 * {formula} + 1") }})"#
+        )
+    };
+    for (wrong, right) in [
+        ("source.élann", "source.élan"),
+        ("source.base.e\u{301}lann", "source.base.élan"),
+        ("max.manna", "max.mana"),
+        ("source.max.manna", "source.max.mana"),
+    ] {
+        let mut text = rules(wrong);
+        let (mut project, ..) = project(&[("rules.ron", &text)]);
+        let errors = project.diagnostics("rules.ron");
+        let fix = project.fix(&errors[0]).expect(wrong);
+        text.replace_range(fix.range, &fix.text);
+        assert_eq!(text, rules(right));
+    }
+}
+
+#[test]
+fn a_name_that_a_template_puts_together_has_no_fix() {
+    let text = r#"(attributes: { "might": () },
+        templates: { "t": (takes: ["stat"], effect: (when: "source.$stat")) },
+        effects: { "e": (template: "t", with: { "stat": "migth" }) })"#;
+    let (mut project, ..) = project(&[("rules.ron", text)]);
+    let errors = project.diagnostics("rules.ron");
+    assert!(errors[0].to_string().contains("did you mean `might`?"), "{}", errors[0]);
+    assert_eq!(project.fix(&errors[0]), None);
 }
 
 #[test]

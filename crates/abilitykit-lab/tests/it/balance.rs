@@ -146,6 +146,21 @@ fn shared_seeds_take_the_luck_out_of_a_difference() {
 }
 
 #[test]
+fn variants_share_the_width_of_their_bins() {
+    let report =
+        Study::sweep(&load(CRIT), 0, "crit", [0.0, 0.01, 0.5]).unwrap().runs(50).run().unwrap();
+    let widths = [0, 1, 2].map(|variant| {
+        let figure = figure(&report, variant, "hero drained.health");
+        let histogram = figure.histogram.as_ref().unwrap();
+        let end = histogram.start + histogram.width * histogram.counts.len() as f64;
+        assert!(histogram.start <= figure.min && figure.max < end, "{figure:?}");
+        assert_eq!(histogram.counts.iter().sum::<u64>(), 50);
+        histogram.width
+    });
+    assert_eq!(widths, [widths[2]; 3]);
+}
+
+#[test]
 fn a_figure_that_one_side_lacks_is_zero_there() {
     let (before, after) = (load(CRIT), load(&CRIT.replace("strike", "smite")));
     let report = Study::compare(("before", &before), ("after", &after)).runs(60).run().unwrap();

@@ -1,4 +1,5 @@
 //! What an editor needs to know of rules and scenario files, even while they are being typed.
+//! It serves `abilitykit_lab::editor`, and is outside the stability promise.
 //!
 //! [`RULES`] and [`SCENARIO`] describe every field and variant, and the loader checks files against
 //! the same description. [`RonFile::analyze`] gives the rest. Every offset here counts bytes of the
@@ -39,6 +40,7 @@ use crate::{Diagnostic, RonFile, Rules};
 
 impl RonFile<'_> {
     /// Checks the file, and finds its structure and its names, as far as they can be made out.
+    #[doc(hidden)]
     pub fn analyze(self) -> Analysis {
         let ((rules, trees, mentions), mut findings) = self.read(true, |load, root| {
             let rules = root.and_then(|root| read_either(load, root));

@@ -93,6 +93,11 @@ impl Formulas<'_> {
         self.named.is_empty() && self.curves.is_empty() && self.unread_tables.is_empty()
     }
 
+    fn curves_of(&self, table: &str) -> Vec<&str> {
+        let is_own = |name: &&str| name.split_once('.').is_some_and(|(own, _)| own == table);
+        self.names().into_iter().filter(is_own).collect()
+    }
+
     fn curve(&self, name: &str) -> Option<&[(f64, f64)]> {
         let (table, _) = name.split_once('.')?;
         let stand_in = self.unread_tables.contains(table).then_some(&[(0.0, STAND_IN)][..]);
@@ -318,7 +323,9 @@ impl<'a> Writer<'a> {
             let is_call = rest.starts_with('(');
             let formula = known.named.get_key_value(word).filter(|_| !is_call);
             let curve = known.curve(word);
-            if formula.is_none() && curve.is_none() {
+            let table = word.split_once('.').filter(|_| is_call && curve.is_none());
+            let columns = table.map(|(table, _)| known.curves_of(table)).unwrap_or_default();
+            if formula.is_none() && curve.is_none() && columns.is_empty() {
                 continue;
             }
             self.copy(run, copied..name.start)?;
@@ -328,9 +335,10 @@ impl<'a> Writer<'a> {
                 .unwrap_or_default();
             let used_at = self.sources.inside(span, part);
             copied = name.end;
-            match formula {
-                Some((word, &(_, body))) => self.named(word, body, used_at)?,
-                None => self.curve(curve.unwrap_or_default(), is_call, used_at)?,
+            match (formula, curve) {
+                (Some((word, &(_, body))), _) => self.named(word, body, used_at)?,
+                (None, Some(points)) => self.curve(points, is_call, used_at)?,
+                (None, None) => return Err(unknown_curve(used_at, word, columns).into()),
             }
             if is_call {
                 copied = text.len() - rest.len() + 1;
@@ -384,6 +392,14 @@ fn pieces<'r>(
         let (from, to) = (part.start.max(start), part.end.min(end));
         (from < to || from == to && part.is_empty()).then(|| (text, span, from - start..to - start))
     })
+}
+
+fn unknown_curve(span: Span, name: &str, known: Vec<&str>) -> Problem {
+    let note =
+        "each column of numbers is a curve, except the input: the first, or the table's `key`";
+    Problem::error(span, format!("unknown curve {}", Quoted(name)))
+        .note(note)
+        .suggest(nearest(name, known))
 }
 
 fn mismatch(sources: &Sources, node: &Node<'_>) -> Box<Problem> {

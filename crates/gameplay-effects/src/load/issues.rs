@@ -3,7 +3,7 @@
 use alloc::format;
 use alloc::string::ToString;
 
-use gameplay_stats::internals::nearest;
+use gameplay_stats::internals::{nearest, normalized};
 use gameplay_stats::{NameKind, RuleIssue, RuleIssueKind, RuleLocation, RuleStep, UnknownName};
 use rules_syntax::internals::{Node, Place, Problem, Quoted, Span, Value};
 
@@ -78,6 +78,7 @@ fn describe(issue: &RuleIssue, span: Span, reader: &Reader<'_>) -> Problem {
             }
             unknown(span, name)
                 .suggest(nearest(written, name.nearest().into_iter().chain(shorthand)))
+                .keep_prefix(&normalized(reader.sources.text(span)), written)
         }
         RuleIssueKind::Unknown(name) => unknown(span, name),
         RuleIssueKind::UnusedGroup => {

@@ -1,4 +1,6 @@
 //! What balance runs need of a scenario: its seed, its teams, and the limits that it sets.
+//!
+//! The hidden items serve `abilitykit-lab` and the command, and are outside the stability promise.
 
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -12,9 +14,6 @@ use super::script::Action;
 use crate::{Diagnostics, Rules};
 
 /// A range that a mean over many runs must lie in: one of a scenario's `limits`.
-///
-/// [`Scenario::run`] plays once, and so checks none. The crate `abilitykit-lab` does, and so does
-/// `abilitykit test`.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Limit {
@@ -50,26 +49,31 @@ impl Scenario {
     }
 
     /// The stats that an actor starts with, before any effect, to try other bases.
+    #[doc(hidden)]
     pub fn stats_mut(&mut self, actor: usize) -> Option<&mut Stats> {
         self.script.actors.get_mut(actor).map(|actor| &mut actor.stats)
     }
 
     /// Whether one of its steps is a `Fight`.
+    #[doc(hidden)]
     pub fn has_fight(&self) -> bool {
         self.script.steps.iter().any(|step| matches!(step.action, Action::Fight { .. }))
     }
 
     /// How many runs its file asks for.
+    #[doc(hidden)]
     pub fn runs(&self) -> Option<u64> {
         self.script.runs
     }
 
     /// The names of what a balance run can measure under its rules, such as `drained.health`.
+    #[doc(hidden)]
     pub fn measures(&self) -> impl Iterator<Item = String> + use<> {
         measures(&self.rules).into_iter()
     }
 
     /// The limits that its file sets.
+    #[doc(hidden)]
     pub fn limits(&self) -> &[Limit] {
         &self.script.limits
     }
@@ -78,6 +82,7 @@ impl Scenario {
     ///
     /// # Errors
     /// Each limit for which `judge` gives an error, which is what it found, as in `0.6 ± 0.01`.
+    #[doc(hidden)]
     pub fn check_limits(
         &self,
         mut judge: impl FnMut(&Limit) -> Result<(), String>,

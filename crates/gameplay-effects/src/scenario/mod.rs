@@ -75,7 +75,8 @@ impl Scenario {
         id.ok_or_else(|| UnknownName::new(NameKind::Actor, name, self.actors()))
     }
 
-    /// Runs every step, and says how many expectations there were. It checks no [`Limit`].
+    /// Runs every step, and says how many expectations there were. It plays once, and so checks
+    /// none of the file's `limits`: `abilitykit_lab::check_limits` does.
     ///
     /// # Errors
     /// Each expectation that does not hold, with the breakdown of its value, and any step that

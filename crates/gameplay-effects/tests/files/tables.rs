@@ -42,6 +42,14 @@ fn a_column_is_a_curve() {
 }
 
 #[test]
+fn a_curve_that_its_table_lacks_is_an_error_that_says_what_a_curve_is() {
+    let said = |table| with_table(GROWTH, table).rules().unwrap_err()[0].to_string();
+    let moved = said("life,mana,rank\n100,1,1\n500,2,5");
+    assert!(moved.contains("unknown curve `growth.life`") && moved.contains("`key`"), "{moved}");
+    assert!(said("rank,lief,mana\n1,1,1\n5,2,5").contains("did you mean `growth.lief`?"));
+}
+
+#[test]
 fn rows_read_the_same_however_a_spreadsheet_saves_them() {
     let clean = "name,stat,amount,op,tags,notes\n\
                  ring,power,1234.5,,\"gear, magic\",\n\
