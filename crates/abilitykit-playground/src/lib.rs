@@ -1,10 +1,10 @@
 //! The lab in a browser.
 //!
-//! The page in `page/` sends a [`Request`] as JSON, and gets `{"ok": answer}` or `{"error": text}`.
+//! The page in `page/` sends a `Request` as JSON, and gets `{"ok": answer}` or `{"error": text}`.
 //! `page/src/engine/protocol.ts` gives the form of each answer. This crate only translates: every
 //! result comes from `abilitykit-lab`, so the page cannot disagree with the command or the game.
 //!
-//! Each request carries all the files, so the page may replace a worker at any time. A [`Session`]
+//! Each request carries all the files, so the page may replace a worker at any time. A `Session`
 //! only remembers what saves work.
 
 mod balance;

@@ -24,7 +24,6 @@ pub(super) enum Purpose {
     Price,
     Trigger(On),
     /// The `when` of a priority in a fight. Bare names read the user, and `other.` its target.
-    #[cfg_attr(not(feature = "ron"), expect(dead_code, reason = "only scenarios have priorities"))]
     Priority,
     /// Any other amount of an application.
     Other,
