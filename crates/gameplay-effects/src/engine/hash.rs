@@ -53,6 +53,7 @@ impl<Id: ActorId> Effects<Id> {
             id: _,
             serial: _,
             listeners: _,
+            has_groups: _,
             actor_stamp: _,
             extras: _,
             instances: _,

@@ -19,7 +19,9 @@ pub(crate) struct Record<Id> {
     /// 0 in a free slot.
     pub(crate) serial: u32,
     /// How many of its instances have listeners.
-    pub(super) listeners: u32,
+    pub(super) listeners: u16,
+    /// Whether it has any group of followers. Each write asks, and `extras` is a cache miss away.
+    pub(super) has_groups: bool,
     /// The stamp that the actor must have. With another, the game has put back an old copy.
     pub(crate) actor_stamp: Stamp,
     pub(super) extras: Option<Box<Extras>>,
@@ -86,8 +88,8 @@ impl Stream {
 
 impl<Id: ActorId> Record<Id> {
     pub(super) fn blank(id: Id) -> Self {
-        let (actor_stamp, extras, instances, cooldowns) = Default::default();
-        Self { id, serial: 0, listeners: 0, actor_stamp, extras, instances, cooldowns }
+        let (has_groups, actor_stamp, extras, instances, cooldowns) = Default::default();
+        Self { id, serial: 0, listeners: 0, has_groups, actor_stamp, extras, instances, cooldowns }
     }
 
     /// Whether `actor`, found under this record's id, is still the one that it is about.
@@ -112,7 +114,7 @@ impl<Id: ActorId> Record<Id> {
 
     #[inline]
     pub(super) fn is_followed(&self) -> bool {
-        self.extras.as_ref().is_some_and(|own| own.followers.iter().any(|it| !it.slots.is_empty()))
+        self.has_groups && self.extras().followers.iter().any(|group| !group.slots.is_empty())
     }
 
     pub(super) fn followers(&self, effect: EffectIndex) -> &[InstanceSlot] {
@@ -121,6 +123,7 @@ impl<Id: ActorId> Record<Id> {
     }
 
     pub(super) fn followers_mut(&mut self, effect: EffectIndex) -> &mut Vec<InstanceSlot> {
+        self.has_groups = true;
         let groups = &mut self.extras_mut().followers;
         let index =
             groups.binary_search_by_key(&effect, |own| own.effect).unwrap_or_else(|index| {
@@ -143,8 +146,9 @@ impl<Id: ActorId> Clone for Record<Id> {
     }
 
     fn clone_from(&mut self, source: &Self) {
-        let Self { id, serial, listeners, actor_stamp, extras, instances, cooldowns } = source;
-        (self.id, self.serial) = (*id, *serial);
+        let Self { id, serial, listeners, has_groups, actor_stamp, extras, instances, cooldowns } =
+            source;
+        (self.id, self.serial, self.has_groups) = (*id, *serial, *has_groups);
         (self.listeners, self.actor_stamp) = (*listeners, *actor_stamp);
         self.instances.clear();
         self.instances.extend_from_slice(instances);

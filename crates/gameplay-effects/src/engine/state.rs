@@ -149,7 +149,7 @@ impl<Id: ActorId> State<Id> {
     pub(crate) fn link(&mut self, slot: InstanceSlot, effect: &Effect) {
         let record = &mut self.records[self.instances[slot].target];
         record.instances.push(slot);
-        record.listeners += u32::from(effect.traits.listens);
+        record.listeners += u16::from(effect.traits.listens);
         if effect.traits.follows {
             self.enlist(slot);
         }
@@ -163,7 +163,7 @@ impl<Id: ActorId> State<Id> {
             self.delist(slot);
         }
         let record = &mut self.records[self.instances[slot].target];
-        record.listeners -= u32::from(effect.traits.listens);
+        record.listeners -= u16::from(effect.traits.listens);
         // With no branch on where it is, which cannot be predicted.
         let (list, mut kept) = (&mut record.instances[..], 0);
         for index in 0..list.len() {
