@@ -1,7 +1,8 @@
 //! System parameters whose access is decided when a system is initialised, not by their type.
 //!
 //! Bevy can do this only for a system that is put together with a builder. [`Built`] does it for a
-//! field of a derived parameter, so that games write plain function systems.
+//! field of a derived parameter, so that games write plain function systems. [`GameplayState`]
+//! gives the parameter to commands and hooks, which are no systems.
 
 #![allow(unsafe_code, reason = "`SystemParam` is an unsafe trait")]
 
@@ -15,10 +16,12 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::query::{QueryData, ReadOnlyQueryData};
 use bevy_ecs::system::{
     DynSystemParam, DynSystemParamState, ReadOnlySystemParam, SystemAccess, SystemMeta,
-    SystemParam, SystemParamItem, SystemParamValidationError,
+    SystemParam, SystemParamItem, SystemParamValidationError, SystemState,
 };
+use bevy_ecs::world::DeferredWorld;
 use bevy_ecs::world::unsafe_world_cell::UnsafeWorldCell;
 
+use crate::Gameplay;
 use crate::near::NearFunction;
 
 /// Another way to make a parameter's state.
@@ -118,3 +121,40 @@ unsafe impl Recipe for NearParameters {
 
 // SAFETY: `NearFunction::new`, the only way to make one, takes only parameters that only read.
 unsafe impl ReadOnlySystemParam for Built<'_, '_, NearParameters> {}
+
+/// Kept between uses, since making one looks at every archetype.
+#[derive(Resource, Default)]
+pub(crate) struct GameplayState(Option<Box<SystemState<Gameplay<'static, 'static>>>>);
+
+impl GameplayState {
+    pub(crate) fn prepare(world: &mut World) {
+        if world.get_resource_or_init::<Self>().0.is_none() {
+            world.resource_mut::<Self>().0 = Some(Box::new(SystemState::new(world)));
+        }
+    }
+
+    /// Runs `action`, if the rules have loaded. Its events are left waiting.
+    pub(crate) fn borrow<R>(
+        world: &mut World,
+        action: impl FnOnce(&mut Gameplay) -> R,
+    ) -> Option<R> {
+        Self::prepare(world);
+        Self::borrow_deferred(world.into(), action)
+    }
+
+    /// The same for a hook, once [`prepare`](Self::prepare) has run.
+    pub(crate) fn borrow_deferred<R>(
+        mut world: DeferredWorld,
+        action: impl FnOnce(&mut Gameplay) -> R,
+    ) -> Option<R> {
+        let id = world.id();
+        let mut state =
+            world.resource_mut::<Self>().0.take().filter(|own| own.matches_world(id))?;
+        // SAFETY: The state is this world's. A `DeferredWorld` may write to every component and
+        // resource, and `Gameplay` changes no structure.
+        let gameplay = unsafe { state.get_unchecked(world.as_unsafe_world_cell()) };
+        let result = gameplay.ok().map(|mut gameplay| action(&mut gameplay));
+        world.resource_mut::<Self>().0 = Some(state);
+        result
+    }
+}

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::hash::{Hash, Hasher};
+use std::mem;
 use std::ops::Deref;
 
 use bevy_ecs::entity::{ComponentCloneCtx, SourceComponent};
@@ -9,12 +10,16 @@ use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
 use bevy_reflect::prelude::*;
+use gameplay_effects::internals::write_kind;
 use gameplay_effects::{self as effects, Application, EffectError, Rules};
-use gameplay_stats::{StatError, StatValue, Stats, StatsEdit};
+use gameplay_stats::internals::{Bits, Drive};
+use gameplay_stats::{StatValue, Stats};
 
-use crate::commands::{borrow_gameplay, once_loaded};
+use crate::access::GameplayState;
+use crate::commands::once_loaded;
+use crate::events::deliver;
 use crate::markers::{self, Markers};
-use crate::{Engine, Gameplay, GameplayWorld};
+use crate::{Engine, Gameplay};
 
 /// An entity's stats and tags, which read as `actor["health"]`. Spawn one with [`NewActor`].
 ///
@@ -24,11 +29,24 @@ use crate::{Engine, Gameplay, GameplayWorld};
 ///
 /// It belongs to its entity. `Clone` is for rollback, beside a clone of the [`Engine`].
 #[derive(Component, Debug)]
-#[component(on_remove = forget, clone_behavior = Custom(clone_stats))]
+#[component(on_add = start, on_insert = start, on_remove = forget)]
+#[component(clone_behavior = Custom(clone_stats))]
 pub struct Actor {
     pub(crate) inner: effects::Actor,
-    /// What the engine calls it. After a rollback that can be an entity that is no more.
+    /// What the engine calls it, or [`UNSTARTED`]. After a rollback that can be an entity that is
+    /// no more.
     pub(crate) entity: Entity,
+    /// Its tags when it was last noted for its markers.
+    pub(crate) noted_tags: Bits,
+}
+
+/// Stands for the entity of an actor that [`start`] has yet to see.
+const UNSTARTED: Entity = Entity::PLACEHOLDER;
+
+impl Actor {
+    pub(crate) fn new(stats: Stats, entity: Entity) -> Self {
+        Self { inner: stats.into(), entity, noted_tags: Bits::default() }
+    }
 }
 
 impl Deref for Actor {
@@ -42,12 +60,13 @@ impl Deref for Actor {
 
 impl Clone for Actor {
     fn clone(&self) -> Self {
-        Self { inner: self.inner.clone(), entity: self.entity }
+        Self { inner: self.inner.clone(), entity: self.entity, noted_tags: self.noted_tags.clone() }
     }
 
-    fn clone_from(&mut self, Self { inner, entity }: &Self) {
+    fn clone_from(&mut self, Self { inner, entity, noted_tags }: &Self) {
         self.inner.clone_from(inner);
         self.entity = *entity;
+        self.noted_tags.clone_from(noted_tags);
     }
 }
 
@@ -68,8 +87,8 @@ impl Hash for Actor {
 /// The kind, bases and starting effects of an [`Actor`], as a component that turns into one.
 ///
 /// That happens at once, or as soon as the rules have loaded, so `Query<&Actor>` never meets an
-/// actor without stats. It replaces any actor that the entity has. A name that the rules lack is
-/// logged and left out.
+/// actor without stats, and an observer of `Add<Actor>` finds it complete. It replaces any actor
+/// that the entity has. A name that the rules lack is logged and left out.
 ///
 /// ```
 /// # use {abilitykit_bevy::prelude::*, bevy_ecs::prelude::*};
@@ -78,7 +97,7 @@ impl Hash for Actor {
 /// }
 /// ```
 #[derive(Component, Reflect, Clone, Debug, Default, PartialEq)]
-#[component(on_insert = queue_start)]
+#[component(on_insert = queue_actor)]
 #[reflect(Component, Default, Clone)]
 #[type_path = "abilitykit_bevy"]
 pub struct NewActor {
@@ -99,7 +118,8 @@ impl NewActor {
         Self::default()
     }
 
-    /// Starts from one of the rules' `kinds`. Bases and effects that are given here come on top.
+    /// Starts from one of the rules' `kinds`. Bases that are given here replace the kind's, before
+    /// its effects are applied. Effects that are given here come after those.
     #[must_use]
     pub fn kind(self, kind: impl Into<Cow<'static, str>>) -> Self {
         Self { kind: Some(kind.into()), ..self }
@@ -128,82 +148,97 @@ impl NewActor {
         self
     }
 
-    fn stats(&self, rules: &Rules, entity: Entity) -> Stats {
-        let mut stats = Stats::new(rules.stats());
-        for error in stats.edit(|edit| self.write_bases(edit)) {
-            log::error!("the new actor {entity} goes without a base: {error}");
-        }
-        stats
-    }
-
-    /// Sets every base that it can, and says why not of the others.
-    fn write_bases(&self, edit: &mut StatsEdit<'_>) -> Vec<StatError> {
-        let numbers = self.bases.iter().map(|(stat, number)| (stat, StatValue::from(number)));
-        let variants = self.variants.iter().map(|(stat, name)| (stat, StatValue::from(name)));
-        edit.fill_pools();
-        let bases = numbers.chain(variants);
-        bases.filter_map(|(stat, value)| edit.set_base(&**stat, value).err()).collect()
-    }
-
-    /// Gives an actor that the engine has met its kind and its starting effects.
-    fn equip(&self, gameplay: &mut Gameplay, entity: Entity) -> Result<(), EffectError> {
-        if let Some(kind) = &self.kind {
-            if let Err(error) = gameplay.init_actor(entity, kind) {
-                log::error!("the new actor {entity} goes without its kind: {error}");
+    /// Its stats, and all of its starting effects.
+    fn resolve(self, rules: &Rules, entity: Entity) -> (Stats, Vec<Cow<'static, str>>) {
+        let (mut stats, mut effects) = (Stats::new(rules.stats()), self.effects);
+        stats.edit(|edit| {
+            match self.kind.map_or(Ok(&[][..]), |kind| write_kind(rules, &kind, edit)) {
+                Ok(first) => _ = effects.splice(..0, first.iter().cloned().map(Cow::Owned)),
+                Err(error) => log::error!("the new actor {entity} goes without its kind: {error}"),
             }
-            if !(self.bases.is_empty() && self.variants.is_empty()) {
-                gameplay.edit(entity, |edit| Ok(self.write_bases(edit)))?;
+            let numbers = self.bases.iter().map(|(stat, number)| (stat, StatValue::from(number)));
+            let variants = self.variants.iter().map(|(stat, name)| (stat, StatValue::from(name)));
+            for (stat, value) in numbers.chain(variants) {
+                if let Err(error) = edit.set_base(&**stat, value) {
+                    log::error!("the new actor {entity} goes without a base: {error}");
+                }
             }
-        }
-        for effect in &self.effects {
-            match gameplay.apply(Application::new(&**effect, entity)) {
-                Ok(outcome) if outcome.instance().is_some() => gameplay.edit(entity, |edit| {
-                    edit.fill_pools();
-                    Ok(())
-                })?,
-                Ok(_) => {}
-                Err(error) => log::error!("the new actor {entity} goes without an effect: {error}"),
-            }
-        }
-        Ok(())
+            edit.fill_pools();
+        });
+        (stats, effects)
     }
 }
 
-fn queue_start(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
+/// The starting effects of the actor that is being inserted.
+#[derive(Resource, Default)]
+pub(crate) struct StartingEffects(Vec<Cow<'static, str>>);
+
+fn queue_actor(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
     world.commands().queue(once_loaded(move |world| {
         let new = world.get_entity_mut(entity).ok().and_then(|mut own| own.take::<NewActor>());
-        if let Some(new) = new {
-            let stats = new.stats(world.resource::<Engine>().rules(), entity);
-            start(world, entity, stats, &new);
+        // An observer of that removal may have despawned the entity.
+        if let Some(new) = new.filter(|_| world.get_entity(entity).is_ok()) {
+            let (stats, effects) = new.resolve(world.resource::<Engine>().rules(), entity);
+            GameplayState::prepare(world);
+            world.resource_mut::<StartingEffects>().0 = effects;
+            world.entity_mut(entity).insert(Actor::new(stats, UNSTARTED));
+            deliver(world);
         }
     }));
 }
 
 fn clone_stats(source: &SourceComponent, context: &mut ComponentCloneCtx) {
     if let Some(actor) = source.read::<Actor>() {
-        let (stats, entity) = (Stats::clone(actor), context.target());
-        context.queue_deferred(move |world, _| start(world, entity, stats, &NewActor::new()));
+        // Bevy runs this just before it inserts the clone's components, and commands just after.
+        context.queue_deferred(|world, _| {
+            GameplayState::prepare(world);
+            world.commands().queue(deliver);
+        });
+        context.write_target_component(Actor::new(Stats::clone(actor), UNSTARTED));
     }
 }
 
-/// Gives an entity a new actor, and applies its starting effects.
-fn start(world: &mut World, entity: Entity, stats: Stats, new: &NewActor) {
-    if world.get_entity(entity).is_err() {
+/// Has the engine meet a new actor, and applies its starting effects.
+///
+/// Hooks run before observers, so none of those meets an actor that lacks its effects or its stream
+/// of rolls. An actor that replaces another is inserted without being added, so this is both hooks.
+fn start(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
+    let Some(mut actor) = world.get_mut::<Actor>(entity).filter(|own| own.entity == UNSTARTED)
+    else {
         return;
-    }
-    let number = world.resource_mut::<Engine>().order.add(entity);
-    world.resource_mut::<Markers>().note(entity);
-    world.entity_mut(entity).insert(Actor { inner: stats.into(), entity });
-    let started = world.gameplay(|gameplay| {
+    };
+    let actor = &mut *actor;
+    actor.entity = entity;
+    actor.noted_tags.clone_from(actor.inner.tags());
+    let effects = mem::take(&mut world.resource_mut::<StartingEffects>().0);
+    GameplayState::borrow_deferred(world, |gameplay| {
+        gameplay.markers.note(entity);
         // Its rolls must not depend on its entity's id. This also has the engine let go of an actor
         // that it replaces.
-        gameplay.seed_actor(entity, number)?;
-        new.equip(gameplay, entity)
+        let number = gameplay.engine.order.add(entity);
+        if let Err(error) = gameplay.seed_actor(entity, number) {
+            return log::error!("the new actor {entity} did not start: {error}");
+        }
+        for effect in &effects {
+            if let Err(error) = apply_starting_effect(gameplay, entity, effect) {
+                log::error!("the new actor {entity} goes without an effect: {error}");
+            }
+        }
     });
-    // An observer of the insertion may have taken the actor away.
-    if let Some(Err(error)) = started {
-        log::warn!("the new actor {entity} did not start: {error}");
+}
+
+fn apply_starting_effect(
+    gameplay: &mut Gameplay,
+    entity: Entity,
+    effect: &str,
+) -> Result<(), EffectError> {
+    if gameplay.apply(Application::new(effect, entity))?.instance().is_some() {
+        gameplay.edit(entity, |edit| {
+            edit.fill_pools();
+            Ok(())
+        })?;
     }
+    Ok(())
 }
 
 /// Has the engine let go of an actor, once its component is gone.
@@ -216,7 +251,7 @@ fn forget(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
         if world.get::<Actor>(entity).is_some() || !world.contains_resource::<Engine>() {
             return;
         }
-        borrow_gameplay(world, |gameplay| {
+        GameplayState::borrow(world, |gameplay| {
             let (effects, mut host) = gameplay.split();
             effects.forget(&mut host, entity);
         });

@@ -3,11 +3,12 @@
 use std::borrow::Cow;
 use std::mem;
 
+use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
-use bevy_ecs::system::SystemState;
-use bevy_ecs::world::CommandQueue;
+use bevy_ecs::world::{CommandQueue, DeferredWorld};
 use gameplay_effects::{Application, EffectError, LoadReport};
 
+use crate::access::GameplayState;
 use crate::events::deliver;
 use crate::sealed::Sealed;
 use crate::{Engine, Gameplay, GameplaySave, LoadError};
@@ -28,7 +29,7 @@ pub trait GameplayWorld: Sealed {
 
 impl GameplayWorld for World {
     fn gameplay<R>(&mut self, action: impl FnOnce(&mut Gameplay) -> R) -> Option<R> {
-        let result = borrow_gameplay(self, action)?;
+        let result = GameplayState::borrow(self, action)?;
         deliver(self);
         Some(result)
     }
@@ -135,24 +136,12 @@ pub(crate) fn once_loaded(
     }
 }
 
-pub(crate) fn run_waiting(world: &mut World) {
-    mem::take(&mut world.get_resource_or_init::<Waiting>().0).apply(world);
-}
-
-/// Kept between commands, since making one looks at every archetype.
-#[derive(Resource, Default)]
-struct GameplayState(Option<Box<SystemState<Gameplay<'static, 'static>>>>);
-
-/// Runs `action`, if the rules have loaded. Its events are left waiting.
-pub(crate) fn borrow_gameplay<R>(
-    world: &mut World,
-    action: impl FnOnce(&mut Gameplay) -> R,
-) -> Option<R> {
-    let kept = world.get_resource_or_init::<GameplayState>().0.take();
-    let mut state = kept.unwrap_or_else(|| Box::new(SystemState::new(world)));
-    let result = state.get_mut(world).ok().map(|mut gameplay| action(&mut gameplay));
-    world.resource_mut::<GameplayState>().0 = Some(state);
-    result
+/// Runs the commands that waited, whether the plugin or the game has brought the [`Engine`].
+pub(crate) fn run_waiting(mut world: DeferredWorld, _: HookContext) {
+    if let Some(mut waiting) = world.get_resource_mut::<Waiting>() {
+        let mut waiting = mem::take(&mut waiting.0);
+        world.commands().append(&mut waiting);
+    }
 }
 
 pub(crate) fn log_losses(report: &LoadReport) {

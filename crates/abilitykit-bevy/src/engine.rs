@@ -15,6 +15,7 @@ const MAX_WAITING: usize = 1 << 22;
 /// It exists from the moment that rules have loaded, so `resource_exists::<Engine>` tells a loading
 /// screen when to end. Write to it through [`Gameplay`](crate::Gameplay).
 #[derive(Resource, Debug)]
+#[component(on_add = crate::commands::run_waiting)]
 pub struct Engine {
     pub(crate) effects: Effects<Entity>,
     pub(crate) order: SpawnOrder,

@@ -42,9 +42,9 @@ impl Host for WritingHost<'_, '_, '_> {
 
     #[inline]
     fn changed(&mut self, id: Entity) {
-        if let Ok((_, mut actor)) = self.actors.get_mut(id) {
-            actor.set_changed();
-            self.markers.note(id);
+        if let Ok((_, actor)) = self.actors.get_mut(id) {
+            // `into_inner` marks it changed.
+            self.markers.note_if_retagged(id, actor.into_inner());
         }
     }
 

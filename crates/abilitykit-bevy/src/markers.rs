@@ -1,10 +1,12 @@
 //! Keeps marker components in step with the tags that they mirror.
 
+use std::any::TypeId;
 use std::borrow::Cow;
 use std::mem;
 
 use bevy_ecs::prelude::*;
 use gameplay_effects::Rules;
+use gameplay_stats::internals::Drive;
 
 use crate::{Actor, Engine};
 
@@ -15,32 +17,44 @@ pub(crate) struct Markers {
     changed: Vec<Entity>,
 }
 
+/// One marker component, which any of its tags puts on an actor.
 struct Mirror {
-    tag: Cow<'static, str>,
+    marker: TypeId,
+    tags: Vec<Cow<'static, str>>,
     /// Inserts or removes the marker, unless it is as it should be.
     set: fn(&mut EntityWorldMut<'_>, bool),
 }
 
-impl Mirror {
-    fn check_against(&self, rules: &Rules) {
-        if let Err(unknown) = rules.stats().tag(&self.tag) {
-            log::warn!("a marker component will never be inserted: {unknown}");
-        }
-    }
-}
-
 impl Markers {
-    /// Notes that an entity's tags may have changed.
-    #[inline]
+    /// Notes that an entity's markers may be out of date.
     pub(crate) fn note(&mut self, entity: Entity) {
         if !self.mirrors.is_empty() && self.changed.last() != Some(&entity) {
             self.changed.push(entity);
         }
     }
 
+    pub(crate) fn note_actor(&mut self, entity: Entity, actor: &mut Actor) {
+        actor.noted_tags.clone_from(actor.inner.tags());
+        self.note(entity);
+    }
+
+    /// Most changes move only values, and then cost no look at the markers.
+    #[inline]
+    pub(crate) fn note_if_retagged(&mut self, entity: Entity, actor: &mut Actor) {
+        if actor.noted_tags != *actor.inner.tags() {
+            self.note_actor(entity, actor);
+        }
+    }
+
     /// Warns of each mirrored tag that these rules lack.
     pub(crate) fn check_against(&self, rules: &Rules) {
-        self.mirrors.iter().for_each(|mirror| mirror.check_against(rules));
+        self.mirrors.iter().flat_map(|mirror| &mirror.tags).for_each(|tag| check(tag, rules));
+    }
+}
+
+fn check(tag: &str, rules: &Rules) {
+    if let Err(unknown) = rules.stats().tag(tag) {
+        log::warn!("a marker component will never be inserted: {unknown}");
     }
 }
 
@@ -51,13 +65,16 @@ pub(crate) fn add<M: Component + Default>(world: &mut World, tag: Cow<'static, s
         (false, true) => _ = entity.remove::<M>(),
         _ => {}
     };
-    let (mirror, mut actors) = (Mirror { tag, set }, Vec::new());
+    let (marker, mut actors) = (TypeId::of::<M>(), Vec::new());
     if let Some(engine) = world.get_resource::<Engine>() {
-        mirror.check_against(engine.rules());
+        check(&tag, engine.rules());
         actors.extend(engine.order.numbers.keys());
     }
     let mut markers = world.get_resource_or_init::<Markers>();
-    markers.mirrors.push(mirror);
+    match markers.mirrors.iter_mut().find(|mirror| mirror.marker == marker) {
+        Some(mirror) => mirror.tags.push(tag),
+        None => markers.mirrors.push(Mirror { marker, tags: vec![tag], set }),
+    }
     markers.changed.append(&mut actors);
 }
 
@@ -68,15 +85,18 @@ pub(crate) fn update(world: &mut World) -> usize {
         return 0;
     }
     let (mut changed, mirrors) = (mem::take(&mut markers.changed), markers.mirrors.len());
-    for index in 0..mirrors {
-        let Mirror { tag, set } = &world.resource::<Markers>().mirrors[index];
-        let engine = world.get_resource::<Engine>();
-        let (tag, set) = (engine.and_then(|own| own.rules().stats().tag(tag).ok()), *set);
-        for &entity in &changed {
+    for &entity in &changed {
+        for index in 0..mirrors {
+            let Mirror { tags, set, .. } = &world.resource::<Markers>().mirrors[index];
+            let has_one = |actor: &Actor| {
+                let mut tags = tags.iter().filter_map(|tag| actor.rules().tag_names().find(tag));
+                tags.any(|tag| actor.tags().contains(tag))
+            };
+            let (wanted, set) = (world.get::<Actor>(entity).is_some_and(has_one), *set);
             // An observer of an earlier marker may have despawned it.
-            let Ok(mut entity) = world.get_entity_mut(entity) else { continue };
-            let has = entity.get::<Actor>().zip(tag).map(|(actor, tag)| actor.has_tag(tag));
-            set(&mut entity, has == Some(Ok(true)));
+            if let Ok(mut entity) = world.get_entity_mut(entity) {
+                set(&mut entity, wanted);
+            }
         }
     }
     let count = changed.len();

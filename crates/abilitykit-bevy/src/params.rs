@@ -47,7 +47,7 @@ use crate::{Actor, Engine, GameplaySave};
 pub struct Gameplay<'w, 's> {
     pub(crate) engine: If<ResMut<'w, Engine>>,
     pub(crate) actors: Built<'w, 's, Unfiltered<(Entity, &'static mut Actor)>>,
-    markers: ResMut<'w, Markers>,
+    pub(crate) markers: ResMut<'w, Markers>,
     near: NearAnswer<'w, 's>,
     delivery: Deferred<'s, DeliveryRequest>,
 }
@@ -258,8 +258,15 @@ impl Gameplay<'_, '_> {
     #[must_use = "the report says what was lost"]
     pub fn reload(&mut self, rules: &Rules) -> LoadReport {
         self.markers.check_against(rules);
-        let (effects, mut host) = self.split();
-        effects.reload(&mut host, rules)
+        let report = {
+            let (effects, mut host) = self.split();
+            effects.reload(&mut host, rules)
+        };
+        // The new rules may number the tags in another way.
+        for (entity, mut actor) in &mut self.actors.0 {
+            self.markers.note_actor(entity, actor.bypass_change_detection());
+        }
+        report
     }
 
     /// The engine and its host, for code that is written for any host.

@@ -11,7 +11,8 @@ use bevy_time::Time;
 use gameplay_effects::Rules;
 use modifiers_strategy::StrategyRegistry;
 
-use crate::commands::{log_losses, run_waiting};
+use crate::actor::StartingEffects;
+use crate::commands::log_losses;
 use crate::events::Delivery;
 use crate::markers::{self, Markers};
 use crate::near::NearFunction;
@@ -110,6 +111,7 @@ impl Plugin for GameplayPlugin {
         app.add_message::<GameplayEvent>()
             .init_resource::<Markers>()
             .init_resource::<Delivery>()
+            .init_resource::<StartingEffects>()
             .register_type::<NewActor>()
             .register_type::<ActorView>()
             .register_type::<GameplaySave>()
@@ -145,7 +147,8 @@ impl Plugin for GameplayPlugin {
 
 /// The settings that any of a game's plugins can add to.
 pub trait GameplayApp: Sealed {
-    /// Keeps the component `M` on exactly the actors that have this tag or one below it.
+    /// Keeps the component `M` on exactly the actors that have this tag or one below it. Call it
+    /// again to have any of several tags count.
     ///
     /// ```
     /// # use {abilitykit_bevy::prelude::*, bevy_app::prelude::*, bevy_ecs::prelude::*};
@@ -180,11 +183,13 @@ fn advance(mut gameplay: Gameplay, time: Res<Time>) {
 
 /// Starts the engine on these rules, or swaps them under the running game.
 fn adopt(world: &mut World, rules: &Rules, seed: u64) {
+    if let Some(set) = rules.sets().next().filter(|_| !world.contains_resource::<NearFunction>()) {
+        log::warn!("the rules ask who is near, as for `{set}`: call `GameplayPlugin::answer_near`");
+    }
     if world.contains_resource::<Engine>() {
         world.gameplay(|gameplay| log_losses(&gameplay.reload(rules)));
     } else {
         world.resource::<Markers>().check_against(rules);
         world.insert_resource(Engine::new(rules, seed));
-        run_waiting(world);
     }
 }

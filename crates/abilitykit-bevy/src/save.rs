@@ -3,14 +3,13 @@
 use bevy_ecs::entity::MapEntities;
 use bevy_ecs::prelude::*;
 use bevy_reflect::prelude::*;
-use gameplay_effects::{self as effects, EffectsSave, LoadReport};
-use gameplay_stats::SaveError;
+use gameplay_effects::{EffectsSave, LoadReport};
+use gameplay_stats::{SaveError, Stats};
 use serde::{Deserialize, Serialize};
 
-use crate::commands::borrow_gameplay;
+use crate::access::GameplayState;
 use crate::engine::SpawnOrder;
 use crate::events::deliver;
-use crate::markers::Markers;
 use crate::{Actor, Engine};
 
 /// The engine and every actor, as a value for any serde format.
@@ -93,11 +92,12 @@ impl GameplaySave {
 
         for &id in save.ids() {
             if let Ok(mut entity) = world.get_entity_mut(id) {
-                entity.insert_if_new(Actor { inner: effects::Actor::new(&rules), entity: id });
+                entity.insert_if_new(Actor::new(Stats::new(rules.stats()), id));
             }
-            world.resource_mut::<Markers>().note(id);
         }
-        let report = borrow_gameplay(world, |gameplay| {
+        let report = GameplayState::borrow(world, |gameplay| {
+            // The entities may have come with markers of their own.
+            save.ids().iter().for_each(|&id| gameplay.markers.note(id));
             let (effects, mut host) = gameplay.split();
             if *partial {
                 effects.load_actors(&mut host, save)

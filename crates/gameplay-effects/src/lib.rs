@@ -101,9 +101,10 @@ pub use save::{EffectsSave, LoadReport};
 #[cfg(feature = "ron")]
 pub use scenario::{CheckReport, Fight, Playback, Scenario};
 
-/// What the facade needs of this crate's insides. It is outside the stability promise.
+/// What the facade and the plugin need of this crate's insides. It is outside the stability promise.
 #[doc(hidden)]
 pub mod internals {
+    pub use crate::rules::write_kind;
     pub use crate::save::SavedEvent;
     #[cfg(feature = "ron")]
     pub use crate::scenario::Limit;

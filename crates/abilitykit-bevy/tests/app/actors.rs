@@ -29,10 +29,52 @@ fn a_new_actors_own_bases_and_effects_come_on_top_of_its_kinds() {
 }
 
 #[test]
+fn a_kinds_effects_read_the_actors_own_bases_and_no_base_is_an_event() {
+    let mut app = app();
+    let runt = app.world_mut().spawn(NewActor::new().kind("cripple").base("strength", 20)).id();
+    assert_eq!(app.stat(runt, "health"), 180.0);
+    let mut messages = app.world_mut().resource_mut::<Messages<GameplayEvent>>();
+    let moves = messages.drain().filter_map(|event| match event.kind {
+        EventKind::StatChanged { from, to, .. } => Some((from, to)),
+        _ => None,
+    });
+    assert_eq!(moves.collect::<Vec<_>>(), [(200.0, 180.0)]);
+}
+
+#[test]
+fn observers_find_a_new_actor_complete() {
+    #[derive(Resource, Default)]
+    struct Seen(Vec<f64>);
+
+    let mut app = app();
+    app.init_resource::<Seen>()
+        .add_observer(|added: On<Add<Actor>>, actors: Query<&Actor>, mut seen: ResMut<Seen>| {
+            seen.0.push(actors.get(added.entity).unwrap()["health"]);
+        })
+        .add_observer(|new: On<Insert<Actor>>, actors: Query<&Actor>, mut seen: ResMut<Seen>| {
+            seen.0.push(actors.get(new.entity).unwrap()["strength"]);
+        });
+    let mut troll = app.world_mut().spawn(NewActor::new().kind("troll"));
+    troll.insert(NewActor::new().effect("rage"));
+    assert_eq!(app.world().resource::<Seen>().0, [450.0, 45.0, 15.0]);
+}
+
+#[test]
+fn actors_that_wait_for_an_engine_start_when_the_game_inserts_its_own() {
+    let mut app = app();
+    let old = app.world_mut().remove_resource::<Engine>().unwrap();
+    let hero = app.world_mut().spawn(NewActor::new().effect("rage")).id();
+    app.command(|commands| _ = commands.entity(hero).apply_effect("hit"));
+    app.insert_resource(Engine::new(old.rules(), 1));
+    assert_eq!(app.stat(hero, "health"), 135.0);
+}
+
+#[test]
 fn a_wrong_name_is_logged_and_the_rest_of_the_actor_is_made() {
     let mut app = app();
     let new = NewActor::new().base("strenght", 1).base("strength", 2).effect("rgae").effect("wait");
-    let imp = app.world_mut().spawn(new).id();
+    let imp = app.world_mut().spawn(new.kind("trlol")).id();
+    assert!(logged("trlol").unwrap().contains("`troll`"));
     assert_eq!((app.stat(imp, "health"), app.effects(imp)), (20.0, vec!["wait".to_owned()]));
     assert!(logged("strenght").unwrap().contains("`strength`"));
     assert!(logged("rgae").unwrap().starts_with("ERROR"));

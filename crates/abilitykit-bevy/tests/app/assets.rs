@@ -1,5 +1,6 @@
 //! Rules from real files, under Bevy's file watcher.
 
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
@@ -32,8 +33,12 @@ impl Studio {
         studio
     }
 
-    fn write(&self, path: &str, text: &str) {
-        fs::write(self.folder.path().join("assets/data").join(path), text).unwrap();
+    fn path(&self, path: &str) -> PathBuf {
+        self.folder.path().join("assets/data").join(path)
+    }
+
+    fn write(&self, path: &str, content: &(impl AsRef<[u8]> + ?Sized)) {
+        fs::write(self.path(path), content).unwrap();
     }
 
     /// The deadline only keeps a failure from hanging.
@@ -114,12 +119,44 @@ fn tables_are_loaded_and_followed() {
         tables: { "growth": (file: "parts/growth.csv") },
         attributes: { "strength": (base: "growth.power(2)") },
     )"#;
-    let table = |top: u32| format!("rank;power\r\n1;10\r\n3;{top}\r\n");
+    let table = |top: u32| format!("\u{feff}rank;power\r\n1;10\r\n3;{top}\r\n");
     let mut studio = Studio::new(&[("game.ron", root), ("parts/growth.csv", &table(30))]);
     let hero = studio.app.spawn();
     studio.until_strength(hero, 20.0);
     studio.write("parts/growth.csv", &table(50));
     studio.until_strength(hero, 30.0);
+    let utf16: Vec<_> = table(70).encode_utf16().flat_map(u16::to_le_bytes).collect();
+    studio.write("parts/growth.csv", &utf16);
+    studio.until_strength(hero, 40.0);
+}
+
+#[test]
+fn editors_that_save_by_renaming_are_followed() {
+    let root = r#"(include: ["a.ron"])"#;
+    let mut studio = Studio::new(&[("game.ron", root), ("a.ron", &strength(1))]);
+    let hero = studio.app.spawn();
+    studio.until_strength(hero, 1.0);
+
+    studio.write("a.ron.tmp", &strength(2));
+    fs::rename(studio.path("a.ron.tmp"), studio.path("a.ron")).unwrap();
+    studio.until_strength(hero, 2.0);
+
+    fs::rename(studio.path("game.ron"), studio.path("game.ron~")).unwrap();
+    studio.write("game.ron", &strength(3));
+    fs::remove_file(studio.path("game.ron~")).unwrap();
+    studio.until_strength(hero, 3.0);
+}
+
+#[test]
+fn a_game_can_tell_that_its_rules_are_missing_and_creating_them_starts_it() {
+    let mut studio = Studio::new(&[]);
+    let hero = studio.app.spawn();
+    studio.until(|app| {
+        let rules = app.world().resource::<RulesHandle>();
+        app.world().resource::<AssetServer>().load_state(&rules.0).is_failed()
+    });
+    studio.write("game.ron", &strength(6));
+    studio.until_strength(hero, 6.0);
 }
 
 #[test]

@@ -14,7 +14,10 @@ pub(crate) const RULES: &str = r#"(
     attributes: { "strength": (base: 10) },
     pools: { "health": (max: "10 * strength") },
     enums: { "stance": (values: ["calm", "wild"]) },
-    kinds: { "troll": (base: { "strength": 40 }, effects: ["rage"]) },
+    kinds: {
+        "troll": (base: { "strength": 40 }, effects: ["rage"]),
+        "cripple": (base: { "strength": 40 }, tags: ["state.lame"], effects: ["hit"]),
+    },
     effects: {
         "hit": (changes: [(attribute: "health", by: "-source.strength")]),
         "poison": (duration: 3, period: 1, changes: [(attribute: "health", by: -5)]),

@@ -16,8 +16,8 @@ struct At(f32, f32);
 #[derive(Component, PartialEq)]
 struct Team(u8);
 
-/// A plugin whose `blast` marks what this `Near` finds.
-fn blast_plugin(near: &str) -> GameplayPlugin {
+/// Rules whose `blast` marks what this `Near` finds.
+fn blast_rules(near: &str) -> Rules {
     let rules = format!(
         r#"(pools: {{ "health": (max: 9) }}, effects: {{
             "blast": (triggers: [(on: Apply, apply: "mark", to: Near({near}))]),
@@ -25,7 +25,11 @@ fn blast_plugin(near: &str) -> GameplayPlugin {
             "mark": (duration: 9),
         }})"#
     );
-    let plugin = GameplayPlugin::with_rules(Rules::from_ron(&rules).unwrap());
+    Rules::from_ron(&rules).unwrap()
+}
+
+fn blast_plugin(near: &str) -> GameplayPlugin {
+    let plugin = GameplayPlugin::with_rules(blast_rules(near));
     plugin.answer_near(nearest::<At, Team>(|at| [at.0, at.1, 0.0]))
 }
 
@@ -188,4 +192,18 @@ fn an_observer_asks_too_and_one_that_is_older_than_the_plugin_is_told_why_it_can
     app.world_mut().entity_mut(bomb).insert(Name::new("lit"));
     assert_eq!(marked(&mut app), [orc]);
     assert!(logged("add it after `GameplayPlugin`").is_some());
+}
+
+#[test]
+fn a_starting_effect_finds_who_is_near() {
+    let mut app = blasting(r#"set: "all", range: 2"#);
+    let [close, _] = [1.0, 3.0].map(|x| place(&mut app, At(x, 0.0)));
+    app.world_mut().spawn((NewActor::new().effect("blast"), At(0.0, 0.0)));
+    assert_eq!(marked(&mut app), [close]);
+}
+
+#[test]
+fn rules_with_an_area_and_no_answer_are_warned_of_at_once() {
+    _ = app_with(GameplayPlugin::with_rules(blast_rules(r#"set: "bystanders""#)));
+    assert!(logged("`bystanders`").unwrap().contains("answer_near"));
 }

@@ -14,6 +14,7 @@ const GAMBLE: &str = r#"(
     pools: { "health": (max: 1000) },
     effects: {
         "bleed": (period: 1, changes: [(attribute: "health", by: "-10 * random()")]),
+        "cut": (changes: [(attribute: "health", by: "-10 * random()")]),
         "curse": (cast: (windup: 2), triggers: [(on: Apply, apply: "bleed")]),
     },
 )"#;
@@ -51,6 +52,19 @@ fn rolls_and_hashes_follow_the_seed_and_not_the_ids() {
     assert_eq!(straight(1, 0), straight(1, 33));
     assert_ne!(straight(1, 0).0, straight(2, 0).0);
     assert_eq!(straight(1, 0).1, 2);
+}
+
+#[test]
+fn rolls_in_an_observer_of_a_new_actor_do_not_follow_its_id() {
+    let healths = [0, 33].map(|scenery| {
+        let (mut app, _) = peer(1, scenery);
+        app.add_observer(|added: On<Add<Actor>>, mut gameplay: Gameplay| {
+            gameplay.apply(Application::new("cut", added.entity)).unwrap();
+        });
+        let imp = app.spawn();
+        app.stat(imp, "health")
+    });
+    assert!(healths[0] == healths[1] && healths[0] < 1000.0, "{healths:?}");
 }
 
 #[test]

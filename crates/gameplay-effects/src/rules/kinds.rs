@@ -48,6 +48,19 @@ impl KindDef {
     }
 }
 
+/// Gives an actor a kind's bases and tags, and returns the effects that it has yet to apply.
+///
+/// # Errors
+/// If the rules have no such kind.
+pub fn write_kind<'r>(
+    rules: &'r Rules,
+    kind: &str,
+    edit: &mut StatsEdit<'_>,
+) -> Result<&'r [String], StatError> {
+    let kind = rules.0.kinds.find(kind)?;
+    kind.write(edit).map(|()| &kind.effects[..])
+}
+
 fn stat_value(value: &Amount) -> StatValue<'_> {
     match value {
         Amount::Number(number) => StatValue::Number(*number),

@@ -34,8 +34,8 @@ use gameplay_stats::{
     Amount, AttributeDef, EnumDef, GroupRule, NameOrId, PoolDef, RuleErrors, RuleIssue, StatRules,
     StatRulesBuilder, Tag, UnknownName,
 };
-pub use kinds::KindDef;
 use kinds::Kinds;
+pub use kinds::{KindDef, write_kind};
 use modifiers_strategy::{StrategyExecutor, StrategyRegistry};
 pub use parts::{ChangeDef, CooldownDef, CostDef, DecayDef, ModifierDef, StageDef};
 
