@@ -100,6 +100,5 @@ pub mod __private {
 /// What the output of `ecs-derive` names. It is no more public than `__private` is.
 #[doc(hidden)]
 pub mod __derive {
-    pub use crate::Component;
     pub use crate::bundle::{Flatten, NotBundle, Part, Probe};
 }

@@ -39,7 +39,9 @@ impl Input {
         }
         let mut generics = item.generics;
         for param in generics.type_params_mut() {
-            param.bounds.push(parse_quote!(#home::__derive::Component));
+            param.bounds.push(parse_quote!(::core::marker::Send));
+            param.bounds.push(parse_quote!(::core::marker::Sync));
+            param.bounds.push(parse_quote!('static));
         }
         Ok(Self { vis: item.vis, name: item.ident, generics, fields: data.fields, home, mutable })
     }

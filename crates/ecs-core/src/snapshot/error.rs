@@ -51,6 +51,12 @@ pub enum SnapshotError {
     /// The checkpoint is empty, is of another world, or was captured with other registrations.
     #[error("the checkpoint was not captured from this world with this registry")]
     Foreign,
+    /// The ring has no checkpoint of the frame.
+    #[error("frame {frame} was never captured, or has left the ring")]
+    NoFrame {
+        /// The frame asked for.
+        frame: u64,
+    },
     /// Of an [exclusive](crate::World::exclusive) set, one component is registered and another is
     /// ignored. A restore could then not keep the ignored one.
     #[error(
@@ -61,11 +67,5 @@ pub enum SnapshotError {
         kept: &'static str,
         /// The type that is ignored.
         ignored: &'static str,
-    },
-    /// The ring has no checkpoint of the frame.
-    #[error("frame {frame} was never captured, or has left the ring")]
-    NoFrame {
-        /// The frame asked for.
-        frame: u64,
     },
 }

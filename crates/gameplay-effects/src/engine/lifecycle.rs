@@ -140,7 +140,7 @@ impl<H: Host + ?Sized> Run<'_, H> {
             let instance = &reporter.state.instances[slot];
             let effect = rules.effect(instance.effect);
             let inputs = instance.inputs(effect, reporter.state.now);
-            actor.stats.rebind(instance.owner, effect.templates.clone(), &inputs);
+            actor.stats.set_inputs(instance.owner, effect.templates.clone(), &inputs);
         });
     }
 

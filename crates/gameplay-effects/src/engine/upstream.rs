@@ -118,7 +118,7 @@ impl Copies {
             let mut args = SmallVec::<[f64; 8]>::from_slice(&instance.args);
             capture(effect, &stats[source], &effect.tags, &mut args, |arg, _| arg.is_cell());
             let inputs = Inputs { args: &args, ..instance.inputs(effect, state.now) };
-            stats[target].rebind(instance.owner, effect.templates.clone(), &inputs);
+            stats[target].set_inputs(instance.owner, effect.templates.clone(), &inputs);
         }
         stats[0].settle(&mut ());
     }

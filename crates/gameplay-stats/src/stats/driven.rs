@@ -76,7 +76,7 @@ pub trait Drive {
     fn restack(&mut self, owner: u64, stacks: u16);
     fn suspend(&mut self, owner: u64, suspended: bool);
     /// Gives new inputs to those of an instance's modifiers whose values can move.
-    fn rebind(&mut self, owner: u64, templates: Range<u32>, inputs: &Inputs<'_>);
+    fn set_inputs(&mut self, owner: u64, templates: Range<u32>, inputs: &Inputs<'_>);
 
     /// Brings every stale cell up to date, each once.
     fn settle(&mut self, observer: &mut impl Observer);
@@ -251,7 +251,7 @@ impl Drive for Stats {
         self.update(owner, |entry| entry.flags = entry.flags & !Entry::SUSPENDED | flag);
     }
 
-    fn rebind(&mut self, owner: u64, templates: Range<u32>, inputs: &Inputs<'_>) {
+    fn set_inputs(&mut self, owner: u64, templates: Range<u32>, inputs: &Inputs<'_>) {
         let Ok(index) = self.extras().binding(owner) else { return };
         self.extras_mut().bindings[index].set(owner, inputs);
         let templates = &self.rules.0.templates[templates.start as usize..templates.end as usize];

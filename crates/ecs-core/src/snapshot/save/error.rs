@@ -49,6 +49,9 @@ pub enum LoadError {
         /// The limit.
         limit: usize,
     },
+    /// The world has recorded commands, which may hold handles.
+    #[error("the world has commands that have not applied yet; call `World::flush` first")]
+    PendingCommands,
     /// One of its entities has two components that the world has declared
     /// [exclusive](crate::World::exclusive).
     #[error("the save has an entity with both `{}` and `{}`, which are exclusive", components[0], components[1])]
@@ -67,9 +70,6 @@ pub enum LoadError {
         /// Where the local ones start.
         local_start: usize,
     },
-    /// The world has recorded commands, which may hold handles.
-    #[error("the world has commands that have not applied yet; call `World::flush` first")]
-    PendingCommands,
 }
 
 impl LoadError {
