@@ -11,7 +11,7 @@ use super::{Effects, Reader, capture};
 use crate::hashing::mix;
 use crate::rules::{Effect, Expr, Name, Question};
 use crate::time::Nanos;
-use crate::{Actor, ActorId, Application, Host};
+use crate::{Actor, ActorId, Application, EffectError, Host, Refusal};
 
 impl Expr {
     /// Whether its value can change while nothing falls due.
@@ -35,6 +35,21 @@ impl Effect {
 impl<Id: ActorId> Effects<Id> {
     pub(crate) fn is_casting(&self, actor: Id) -> bool {
         self.state.record(actor).is_some_and(|record| record.cast().is_some())
+    }
+
+    /// Applies an effect, or says why not. A refusal leaves no event and no step of a trace.
+    pub(crate) fn attempt<H: Host<Id = Id>>(
+        &mut self,
+        host: &mut H,
+        application: Application<'_, Id>,
+    ) -> Result<Option<Refusal>, EffectError> {
+        let (events, steps) = (self.log.events.len(), self.tracer.len());
+        let refusal = self.apply(host, application)?.refusal();
+        if refusal.is_some() {
+            self.log.events.truncate(events);
+            self.tracer.truncate(steps);
+        }
+        Ok(refusal)
     }
 
     /// Whether a priority's `when` holds. Its bare names read the user, and `other.` the target.

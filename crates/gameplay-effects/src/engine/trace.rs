@@ -100,6 +100,16 @@ impl<Id: ActorId> Tracer<Id> {
         self.0.is_some()
     }
 
+    #[cfg(feature = "ron")]
+    pub(super) fn len(&self) -> usize {
+        self.0.as_ref().map_or(0, |trace| trace.steps.len())
+    }
+
+    #[cfg(feature = "ron")]
+    pub(super) fn truncate(&mut self, len: usize) {
+        self.0.iter_mut().for_each(|trace| trace.steps.truncate(len));
+    }
+
     /// Adds a step beneath the latest application, tick or trigger.
     #[inline(always)]
     pub(super) fn note(&mut self, kind: impl FnOnce() -> TraceKind) {

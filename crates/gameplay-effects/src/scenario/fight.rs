@@ -4,9 +4,9 @@
 //! look at their priorities until none acts. The refusals of that last round tell when to look next.
 
 use alloc::boxed::Box;
+use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
-use alloc::{format, vec};
 use core::error::Error;
 use core::time::Duration;
 
@@ -17,6 +17,7 @@ use smallvec::SmallVec;
 use super::field::Field;
 use super::script::Priority;
 use super::{Scenario, limits};
+use crate::rules::Expr;
 use crate::time::Nanos;
 use crate::{Application, EffectError, Effects, Refusal};
 
@@ -35,6 +36,9 @@ pub struct Fight {
     pub(super) wake: Nanos,
     /// For each entry that was used at this instant: its actor, its position, and how often.
     uses: Vec<(usize, usize, u32)>,
+    /// The entries that read the clock and have waited since anyone last acted: their actors,
+    /// positions and targets.
+    waiting: Vec<(usize, usize, usize)>,
 }
 
 /// A priority that has stopped a fight.
@@ -88,7 +92,8 @@ impl Fight {
             is_over: false,
             end: now + Nanos::capped(time),
             wake: now,
-            uses: vec![],
+            uses: Vec::new(),
+            waiting: Vec::new(),
         }
     }
 
@@ -104,6 +109,7 @@ impl Fight {
             if self.is_in[actor] && self.act(arena, actor)? {
                 self.count_out(arena)?;
                 (self.wake, idle) = (self.end, 0);
+                self.waiting.clear();
             } else {
                 (actor, idle) = (if actor + 1 == count { 0 } else { actor + 1 }, idle + 1);
             }
@@ -111,8 +117,22 @@ impl Fight {
         self.is_over |= arena.effects.state.now >= self.end;
         if self.is_over {
             arena.field.out.clear();
+        } else {
+            self.foresee(arena);
         }
         Ok(())
+    }
+
+    /// Brings the next look forward to when the clock may let a waiting entry through.
+    fn foresee(&mut self, Arena { scenario, effects, field }: &mut Arena<'_, '_>) {
+        for (actor, position, target) in self.waiting.drain(..) {
+            let entry = &scenario.script.actors[actor].priorities[position];
+            let horizon =
+                effects.next_due().map_or(self.wake, |due| self.wake.min(Nanos::capped(due)));
+            let (caller, when) = (entry.caller(), entry.when(scenario));
+            let application = entry.application(scenario, actor, target).caller(&caller);
+            self.wake = effects.next_turn(*field, application, when, horizon);
+        }
     }
 
     fn teams_left(&self) -> impl Iterator<Item = usize> {
@@ -157,7 +177,7 @@ impl Fight {
                     format!("{} cannot use {}: {error}", Quoted(&role.name), entry.name(scenario));
                 Stuck { span: entry.span, message, help: None }
             };
-            if self.try_entry(arena, actor, entry).map_err(stuck)? {
+            if self.try_entry(arena, actor, position).map_err(stuck)? {
                 return self.count_use(scenario, actor, position).map(|()| true);
             }
         }
@@ -168,14 +188,11 @@ impl Fight {
         &mut self,
         arena: &mut Arena<'_, '_>,
         actor: usize,
-        entry: &Priority,
+        position: usize,
     ) -> Result<bool, EffectError> {
         let Arena { scenario, effects, field } = arena;
-        let (rules, now) = (&*scenario.rules.0, effects.state.now);
-        let (effect, when) =
-            (rules.effect(entry.effect), entry.when.map(|when| &rules.conditions[when]));
-        let caller: SmallVec<[_; 2]> =
-            entry.caller.iter().map(|(name, value)| (&**name, *value)).collect();
+        let entry = &scenario.script.actors[actor].priorities[position];
+        let effect = scenario.rules.0.effect(entry.effect);
         let candidates =
             if entry.on.is_some() { &scenario.script.actors[actor].nearest[..] } else { &[actor] };
         for &target in candidates {
@@ -183,33 +200,25 @@ impl Fight {
             if !self.is_in[target] || entry.on.is_some_and(|set| !set.has(is_ally)) {
                 continue;
             }
-            let application = Application::new(effect.id, target)
-                .source(actor)
-                .level(entry.level)
-                .caller(&caller);
-            match effects.refusal(*field, application)? {
-                // Whatever else changes meanwhile, it is refused until then, for any target.
-                Some(Refusal::Cooldown { left, .. }) if !entry.reads_clock => {
-                    self.wake = self.wake.min(now + Nanos::capped(left));
-                    break;
-                }
-                Some(_) => {}
-                None => {
-                    let actors = field.get(actor).zip(field.get(target));
-                    let holds = |when| {
-                        actors.is_some_and(|actors| {
-                            effects.holds(when, effect, entry.level, actors.into())
-                        })
-                    };
-                    if when.is_none_or(holds) {
-                        return effects.apply(*field, application).map(|_| true);
+            let holds = |when| {
+                let actors = field.get(actor).zip(field.get(target));
+                actors.is_some_and(|actors| effects.holds(when, effect, entry.level, actors.into()))
+            };
+            if entry.when(scenario).is_none_or(holds) {
+                let caller = entry.caller();
+                let application = entry.application(scenario, actor, target).caller(&caller);
+                match effects.attempt(*field, application)? {
+                    None => return Ok(true),
+                    // Whatever else changes meanwhile, it is refused until then, for any target.
+                    Some(Refusal::Cooldown { left, .. }) if !entry.reads_clock => {
+                        self.wake = self.wake.min(effects.state.now + Nanos::capped(left));
+                        break;
                     }
+                    Some(_) => {}
                 }
             }
             if entry.reads_clock {
-                let horizon =
-                    effects.next_due().map_or(self.wake, |due| self.wake.min(Nanos::capped(due)));
-                self.wake = effects.next_turn(*field, application, when, horizon);
+                self.waiting.push((actor, position, target));
             }
         }
         Ok(false)
@@ -247,6 +256,25 @@ impl Fight {
 }
 
 impl Priority {
+    fn when<'s>(&self, scenario: &'s Scenario) -> Option<&'s Expr> {
+        self.when.map(|when| &scenario.rules.0.conditions[when])
+    }
+
+    fn caller(&self) -> SmallVec<[(&str, f64); 2]> {
+        self.caller.iter().map(|(name, value)| (&**name, *value)).collect()
+    }
+
+    fn application<'a>(
+        &self,
+        scenario: &Scenario,
+        actor: usize,
+        target: usize,
+    ) -> Application<'a, usize> {
+        Application::new(scenario.rules.0.effect(self.effect).id, target)
+            .source(actor)
+            .level(self.level)
+    }
+
     fn name(&self, scenario: &Scenario) -> String {
         Quoted(scenario.rules.0.name(self.effect)).to_string()
     }

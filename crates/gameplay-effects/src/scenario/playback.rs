@@ -221,7 +221,9 @@ impl<'a> Playback<'a> {
             (None, _) => return Ok(false),
         }
         self.drew_from_seed = self.effects.dice.from_streams > drawn;
-        self.events.extend(self.effects.drain_events());
+        // The two buffers change places, so that no event is copied.
+        let spare = mem::take(&mut self.events).into();
+        self.events = mem::replace(&mut self.effects.log.events, spare).into();
         // A step of decay takes time even where it makes no event.
         self.spent += self.events.len().max(1);
         if self.spent > limits::SCENARIO_EVENTS {
