@@ -111,7 +111,7 @@ fn csv(rows: &[Row<'_>], out: &mut dyn Write) -> io::Result<()> {
         let exact = |value| match value {
             Some(Value::Number(number)) => number.to_string(),
             Some(Value::Flag(flag)) => flag.to_string(),
-            Some(Value::Variant(name)) => inert(name),
+            Some(other) => inert(&other.to_string()),
             None => String::new(),
         };
         [
@@ -141,7 +141,7 @@ fn json(rows: &[Row<'_>], out: &mut dyn Write) -> io::Result<()> {
     let typed = |value| match value {
         Some(Value::Number(number)) => json!(number),
         Some(Value::Flag(flag)) => json!(flag),
-        Some(Value::Variant(name)) => json!(name),
+        Some(other) => json!(other.to_string()),
         None => json!(null),
     };
     write!(out, "[")?;

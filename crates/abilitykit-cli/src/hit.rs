@@ -15,7 +15,7 @@ use crate::{Failure, input};
 #[command(after_help = "\
 Examples:
   abilitykit hit arena.test.ron
-  abilitykit hit arena.test.ron --effect cleave --at 12
+  abilitykit hit arena.test.ron --effect bash --at 12
   abilitykit hit arena.test.ron --target knight --all --seed 7
 
 It shows the hits at the time given, or else at the next moment when one moves a stat.")]

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use abilitykit::effects::{Diagnostics, RonFile, Scenario};
 
 use crate::Failure;
+use crate::style::tell;
 
 /// A file to read.
 pub(crate) struct Input {
@@ -32,6 +33,13 @@ pub(crate) fn open(path: &Path) -> RonFile<'static> {
 /// Loads a scenario, with another seed if one is given.
 pub(crate) fn scenario(path: &Path, seed: Option<u64>) -> Result<Scenario, Diagnostics> {
     Ok(seed.into_iter().fold(open(path).scenario()?, Scenario::with_seed))
+}
+
+/// Prints a file's warnings, unless it is a stream, which cannot be read again.
+pub(crate) fn warn(path: &Path) {
+    if !is_standard(path) && path.is_file() {
+        open(path).check().diagnostics().iter().for_each(|own| tell(format_args!("{own:#}\n")));
+    }
 }
 
 /// What messages call `path`.

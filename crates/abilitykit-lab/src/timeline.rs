@@ -102,6 +102,7 @@ impl Row<'_> {
 
 /// A stat's value. It displays to twelve significant digits.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Value<'a> {
     /// That of an attribute or a pool.
     Number(f64),

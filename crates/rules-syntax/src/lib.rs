@@ -1,8 +1,8 @@
 //! The syntax of abilitykit's files: RON text as a tree in which every value knows its place, with
 //! includes and diagnostics. It knows no stat and no effect. Games load rules through
-//! `gameplay-effects`, which gives the tree its meaning.
+//! `gameplay-effects`, which gives the tree its meaning. This crate has no stable API of its own.
 //!
-//! A format is described once, as a [`Record`] of [`Field`]s that each hold a [`Shape`]. The loader
+//! A format is described once, as a `Record` of `Field`s that each hold a `Shape`. The loader
 //! checks files against that description, and editors complete and explain from it.
 //!
 //! | Step | Modules |
@@ -49,8 +49,6 @@ mod syntax;
 mod table;
 mod words;
 
-pub use schema::{Choice, Field, Record, Shape, Variant};
-
 /// What `gameplay-effects` needs to load files. It is outside the promise of a stable API.
 #[doc(hidden)]
 pub mod internals {
@@ -61,6 +59,7 @@ pub mod internals {
     pub use crate::problem::{Place, Problem, Problems, Quoted};
     pub use crate::reader::{Fields, Name, Reader, defined_twice};
     pub use crate::report::{Excerpt, Report};
+    pub use crate::schema::{Choice, Field, Record, Shape, Variant};
     pub use crate::source::{Sources, Span};
     pub use crate::syntax::{Entry, Node, Value};
     #[cfg(feature = "csv")]

@@ -150,7 +150,11 @@ impl Excerpt {
             text: format!("{before}{marked}{}", head(line.after)),
             indent: before.width(),
             width: marked.width().max(1),
-            label: visible(label),
+            label: match sources.cell(span) {
+                Some(cell) if label.is_empty() => format!("in cell {cell}"),
+                Some(cell) => format!("{}, in cell {cell}", visible(label)),
+                None => visible(label),
+            },
         }
     }
 }

@@ -4,9 +4,10 @@
 //! bytes of that. An editor counts bytes of the text as it was written, and [`Sources`] converts.
 
 use alloc::borrow::Cow;
-use alloc::string::String;
+use alloc::string::{String, ToString};
 use alloc::sync::Arc;
 use alloc::vec::Vec;
+use core::iter::successors;
 use core::ops::Range;
 
 use crate::decode::composed;
@@ -72,6 +73,8 @@ pub(crate) struct Source {
     line_starts: Vec<u32>,
     /// Offsets in the clean and the written text, at each point where their difference changes.
     shifts: Vec<[u32; 2]>,
+    /// If it is a table, each cell in order, with its column from 0 and its row from 1.
+    cells: Arc<[(Span, u32, u32)]>,
 }
 
 /// The line on which a span starts.
@@ -140,8 +143,27 @@ impl Sources {
         let (text, shifts) = clean(written);
         let breaks = text.match_indices('\n').map(|(at, _)| at as u32 + 1);
         let line_starts = [0].into_iter().chain(breaks).collect();
-        self.0.push(Source { name, text, included_at, line_starts, shifts });
+        self.0.push(Source { name, text, included_at, line_starts, shifts, cells: Arc::default() });
         self.0.len() as u32 - 1
+    }
+
+    #[cfg(feature = "csv")]
+    pub(crate) fn set_cells(&mut self, file: u32, cells: impl Iterator<Item = (Span, u32, u32)>) {
+        self.0[file as usize].cells = cells.collect();
+    }
+
+    /// What a spreadsheet calls the cell that holds `span`, such as `B3`, if a single one does.
+    pub(crate) fn cell(&self, span: Span) -> Option<String> {
+        let cells = &self.file(span.file).cells;
+        let &(cell, column, row) =
+            cells[..cells.partition_point(|own| own.0.start <= span.start)].last()?;
+        // A cell that a short row lacks has the place just after the row's last.
+        let is_inside = cell == span || cell.contains(span) && span.start < cell.end;
+        let mut name = is_inside.then(|| row.to_string())?;
+        for rest in successors(Some(column), |rest| (rest / 26).checked_sub(1)) {
+            name.insert(0, char::from(b'A' + (rest % 26) as u8));
+        }
+        Some(name)
     }
 
     pub(crate) fn file(&self, file: u32) -> &Source {

@@ -42,6 +42,8 @@ pub struct Row {
     pub cells: Vec<Cell>,
     /// All of it.
     pub span: Span,
+    /// As a spreadsheet counts: from 1, with the empty rows.
+    number: u32,
 }
 
 /// One cell of a [`Table`].
@@ -127,6 +129,10 @@ impl Table {
         let Some((mut rows, header, separator)) = best else {
             return reader.gap(Problem::error(Place::File(file), "the table is empty"));
         };
+        let cells = rows.iter().flat_map(|row| {
+            row.cells.iter().map(|cell| (cell.span, cell.column as u32, row.number))
+        });
+        reader.sources.set_cells(file, cells);
         let mut body = rows.split_off(header + 1);
         let header = rows.pop()?;
         let columns = columns(reader, &header, &body)?;
@@ -145,7 +151,7 @@ impl Table {
         if headings.len() * body.len() > MAX_CELLS {
             return reader.gap(too_large());
         }
-        for Row { cells, span } in &mut body {
+        for Row { cells, span, .. } in &mut body {
             let cell = |heading: &Cell| match cells.get(heading.column) {
                 Some(cell) => cell.clone(),
                 None => Cell { text: String::new(), span: span.after(), column: heading.column },
@@ -269,7 +275,7 @@ fn split(text: &str, file: u32, separator: u8) -> Option<Vec<Row>> {
     let mut csv = ReaderBuilder::new().delimiter(separator).build();
     let (mut rows, mut cells, mut count) = (Vec::new(), Vec::new(), 0);
     let mut field = alloc::vec![0; text.len() + 1];
-    let (mut start, mut at, mut length) = (0, 0, 0);
+    let (mut start, mut at, mut length, mut number) = (0, 0, 0, 0);
     loop {
         let (result, read, written) = csv.read_field(&text.as_bytes()[at..], &mut field[length..]);
         (at, length) = (at + read, length + written);
@@ -280,6 +286,10 @@ fn split(text: &str, file: u32, separator: u8) -> Option<Vec<Row>> {
         };
         // Unless the text ended it, the last byte read is the separator or the line end.
         let raw = &text[start..at - read.min(1)];
+        if cells.is_empty() {
+            // The CSV reader passes over empty lines.
+            number += 1 + raw.bytes().take_while(|&byte| byte == b'\n').count() as u32;
+        }
         let from = start + raw.len() - raw.trim_start().len();
         let span = Span::new(file, from..from + raw.trim().len());
         let content = String::from_utf8_lossy(&field[..length]);
@@ -291,7 +301,8 @@ fn split(text: &str, file: u32, separator: u8) -> Option<Vec<Row>> {
         if count > MAX_CELLS {
             return None;
         } else if record_end {
-            let row = Row { span: cells[0].span.to(span), cells: core::mem::take(&mut cells) };
+            let row =
+                Row { span: cells[0].span.to(span), cells: core::mem::take(&mut cells), number };
             if row.filled().count() > MAX_COLUMNS {
                 return None;
             }

@@ -87,6 +87,8 @@ pub(crate) fn run(args: &Args, out: &mut dyn Write) -> Result<(), Failure> {
     args.format.check(args.bom)?;
     let scenario = input::open(&args.scenario).scenario()?;
     let other = args.other.as_ref().map(|path| input::open(path).scenario()).transpose()?;
+    // A slip such as a missing team gives figures that look like any others.
+    [&args.scenario].into_iter().chain(&args.other).for_each(|path| input::warn(path));
     let filter = Filter::new(args, &[&scenario].into_iter().chain(&other).collect::<Vec<_>>())?;
     let mut study = match (other.as_ref().zip(args.other.as_ref()), &args.sweep) {
         (Some((other, path)), _) => {

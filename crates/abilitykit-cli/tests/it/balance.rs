@@ -143,3 +143,12 @@ fn the_log_has_words_for_casts_and_rolls() {
     }
     assert!(!log.contains(",other,"));
 }
+
+#[test]
+fn a_slip_that_would_mislead_gets_its_warning_beside_the_figures() {
+    let rules = fs::read_to_string(format!("{RULES}/arena.ron")).unwrap();
+    let friends = duel().replace(r#"team: "red""#, r#"team: "blue""#);
+    let folder = folder(&[("arena.ron", &rules), ("duel.ron", &friends)]);
+    let run = run(&folder, "balance duel.ron --runs 1");
+    assert!(run.status == 0 && run.err.starts_with("warning: nobody has an enemy"), "{run}");
+}

@@ -108,7 +108,13 @@ impl Project {
             Expected::Formula { prefix, kinds, .. } => {
                 let mut items = view.names(kinds, offset, true);
                 if prefix.is_empty() {
-                    items.extend(view.names(&["table"], offset, true));
+                    // Tables are read only once the files parse.
+                    let is_read = view.analysis.implied().iter().any(|own| own.0 == "curve");
+                    items.extend(view.names(
+                        &[if is_read { "curve" } else { "table" }],
+                        offset,
+                        true,
+                    ));
                 }
                 items.extend(vocabulary(&prefix, has_parentheses));
                 items
@@ -124,7 +130,8 @@ impl View<'_> {
     fn names(&self, kinds: &[&str], offset: usize, is_quoted: bool) -> Vec<Completion> {
         let typed = self.analysis.mention_at(self.file, offset);
         let template = self.analysis.tree(self.file).and_then(|tree| template_at(tree, offset));
-        let mut names = BTreeMap::new();
+        let implied = self.analysis.implied().iter().filter(|own| kinds.contains(&own.0));
+        let mut names: BTreeMap<_, _> = implied.map(|(kind, name)| (&**name, *kind)).collect();
         for mention in self.analysis.mentions() {
             if kinds.contains(&mention.kind)
                 && (mention.is_definition || UNDECLARED.contains(&mention.kind))

@@ -30,6 +30,16 @@ fn check(files: &[(&str, &str)], old: &str) {
 }
 
 #[test]
+fn a_pool_is_renamed_in_a_measure() {
+    let text = r#"(
+        rules: (pools: { "|@": (max: 1) }),
+        actors: { "a": () },
+        limits: [(actor: "a", measure: "drained.@", max: 1), (measure: "seconds", max: 1)],
+    )"#;
+    check(&[("a.ron", text)], "seconds");
+}
+
+#[test]
 fn a_name_is_renamed_in_every_file_that_shares_it() {
     let test = r#"(rules: (include: ["rules.ron"]), actors: { "a": (base: { "@": 2 }) })"#;
     let rules = r#"(

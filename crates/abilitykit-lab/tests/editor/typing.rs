@@ -88,6 +88,23 @@ fn what_does_not_fit_is_not_offered() {
 }
 
 #[test]
+fn sets_measures_and_curves_are_completed_though_no_place_defines_them() {
+    let labels = |text: &str| {
+        let files = [("a.ron", text), ("stats.ron", STATS), ("g.csv", "rank,Max Life\n1,2\n3,4")];
+        let (mut project, file, offset) = project(&files);
+        let items = project.complete(file, offset).expect(text).items;
+        items.into_iter().map(|item| item.label).collect::<Vec<_>>()
+    };
+    let sets = labels(r#"(actors: { "a": (priorities: [(on: "|"#);
+    assert_eq!(sets, ["all", "allies", "enemies"]);
+    let measures = labels(r#"(rules: (include: ["stats.ron"]), limits: [(measure: "|"#);
+    assert_eq!(measures[..3], ["drained.mana", "draws", "restored.mana"]);
+    let words = labels(r#"(tables: { "g": (file: "g.csv") }, attributes: { "a": (base: "g.|") })"#);
+    let curves: Vec<_> = words.iter().filter(|word| word.starts_with('g')).collect();
+    assert_eq!(curves, ["g.max_life"]);
+}
+
+#[test]
 fn paths_arguments_and_the_start_of_a_file_are_completed() {
     let labels = |text: &str| {
         let files = [("a/b.ron", text), ("a/c.ron", "()"), ("d.ron", "()"), ("a/e.csv", "")];

@@ -226,6 +226,8 @@ fn mistakes_are_reported_where_they_are() {
         entry(r#"use: "jab", when: "left.jap < 1""#),
         entry(r#"use: "hurt""#),
         entry(r#"use: "hurt", caller: {"amount": 1}"#),
+        entry(r#"use: "jab", on: "enemies""#),
+        entry(r#"use: "jab""#).replace("Fight(seconds: 1)", "Advance(1)"),
         text("", r#""hero": (effects: ["hurt"])"#, ""),
         text("", "", r#"Fight(seconds: -1, until_empty: "power")"#),
         limit(r#"measure: "wins", actor: "hero", min: 0.4"#),

@@ -6,8 +6,7 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use modifiers_magnitude::Formula;
-use rules_syntax::Shape;
-use rules_syntax::internals::{Node, Sources, Span, Value};
+use rules_syntax::internals::{Node, Shape, Sources, Span, Value};
 
 use crate::load::vocabulary::{WORDS, split_name};
 use crate::load::{Definitions, blanks};
@@ -133,6 +132,9 @@ impl Finder<'_> {
         };
         match shape {
             Shape::Definition(kind) => add(0..text.len(), Ok(kind)),
+            Shape::Name(["measure"]) => {
+                text.find('.').into_iter().for_each(|dot| add(dot + 1..text.len(), Err(&["pool"])));
+            }
             Shape::Name(kinds) | Shape::Either(&Shape::Name(kinds), _) => {
                 add(0..text.len(), Err(kinds));
             }

@@ -28,21 +28,21 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 pub use mentions::Mention;
-pub use rules_syntax::{Choice, Field, Record, Shape, Variant};
+pub use rules_syntax::internals::{Choice, Field, Record, Shape, Variant};
 pub use tree::{Cursor, Expected, Part};
 
 pub use crate::load::format::RULES;
 use crate::load::is_scenario;
 pub use crate::load::vocabulary::{PREFIXES, Prefix, WORDS, Word};
 pub use crate::scenario::format::SCENARIO;
-use crate::scenario::read_either;
+use crate::scenario::{Set, measures_of, read_either};
 use crate::{Diagnostic, RonFile, Rules};
 
 impl RonFile<'_> {
     /// Checks the file, and finds its structure and its names, as far as they can be made out.
     #[doc(hidden)]
     pub fn analyze(self) -> Analysis {
-        let ((rules, trees, mentions), mut findings) = self.read(true, |load, root| {
+        let ((rules, trees, mentions, implied), mut findings) = self.read(true, |load, root| {
             let rules = root.and_then(|root| read_either(load, root));
             let shaped = load.trees.iter().map(|&root| {
                 (root, Shape::Record(if is_scenario(root) { &SCENARIO } else { &RULES }))
@@ -52,10 +52,18 @@ impl RonFile<'_> {
             for (root, shape) in shaped.clone() {
                 trees[root.span.file as usize] = Some(Part::new(root, shape, sources));
             }
-            (rules, trees, mentions::find(shaped, &load.defined, sources))
+            let mentions = mentions::find(shaped, &load.defined, sources);
+            let pools = mentions.iter().filter(|own| own.is_definition && own.kind == "pool");
+            let measures = measures_of(pools.map(|pool| &*pool.name)).map(|name| ("measure", name));
+            let is_curve = |name: &&str| name.contains('.') && !name.contains([' ', '-']);
+            let curves = load.reader.context.names().into_iter().filter(is_curve);
+            let curves = curves.map(|name| ("curve", name.into()));
+            let sets = Set::NAMES.map(|name| ("set", name.into()));
+            let implied = measures.chain(curves).chain(sets).collect();
+            (rules, trees, mentions, implied)
         });
         let files = findings.sources.names().map(String::from).collect();
-        Analysis { rules, trees, mentions, files, diagnostics: findings.diagnostics() }
+        Analysis { rules, trees, mentions, implied, files, diagnostics: findings.diagnostics() }
     }
 }
 
@@ -67,6 +75,7 @@ pub struct Analysis {
     rules: Option<Rules>,
     trees: Vec<Option<Part>>,
     mentions: Vec<Mention>,
+    implied: Vec<(&'static str, String)>,
 }
 
 impl Analysis {
@@ -98,6 +107,11 @@ impl Analysis {
     /// Every place that defines or uses a name, by file and offset.
     pub fn mentions(&self) -> &[Mention] {
         &self.mentions
+    }
+
+    /// The kind and name of each measure, set and table's curve, which no place spells out.
+    pub fn implied(&self) -> &[(&'static str, String)] {
+        &self.implied
     }
 
     /// The name that a place is in, or at the end of.

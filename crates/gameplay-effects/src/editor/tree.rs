@@ -6,8 +6,7 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use modifiers_magnitude::Formula;
-use rules_syntax::internals::{Node, Sources, Span, Value};
-use rules_syntax::{Field, Record, Shape, Variant};
+use rules_syntax::internals::{Field, Node, Record, Shape, Sources, Span, Value, Variant};
 
 use crate::load::vocabulary::split_name;
 

@@ -83,7 +83,7 @@ pub(super) fn check_free(reader: &mut Reader<'_>, name: &Name) -> bool {
 
 impl Formulas<'_> {
     /// Every name that stands for a formula or a curve, in order.
-    pub(super) fn names(&self) -> Vec<&str> {
+    pub(crate) fn names(&self) -> Vec<&str> {
         let mut names: Vec<_> = self.named.keys().chain(self.curves.keys()).map(|n| &**n).collect();
         names.sort_unstable();
         names
@@ -405,6 +405,9 @@ fn unknown_curve(span: Span, name: &str, known: Vec<&str>) -> Problem {
 fn mismatch(sources: &Sources, node: &Node<'_>) -> Box<Problem> {
     let help = match node.value {
         Value::Word(_) | Value::Call(_) => "a formula goes in quotes, even a single name",
+        Value::Group('[', ref levels) if levels.is_empty() => {
+            "the list is empty; give it a value for each `level`"
+        }
         _ => "a list gives a value for each `level`, from 1: `[13, 10, 7]`",
     };
     node.mismatch(sources, "a number or a formula").help(help).into()

@@ -76,8 +76,10 @@ fn describe(issue: &RuleIssue, span: Span, reader: &Reader<'_>) -> Problem {
                 let help = "a named formula takes no prefix; make it an attribute to read it so";
                 return unknown(span, name).help(help);
             }
+            let level = (at.kind == NameKind::Effect).then_some("level");
+            let known = name.nearest().into_iter().chain(shorthand).chain(level);
             unknown(span, name)
-                .suggest(nearest(written, name.nearest().into_iter().chain(shorthand)))
+                .suggest(nearest(written, known))
                 .keep_prefix(&normalized(reader.sources.text(span)), written)
         }
         RuleIssueKind::Unknown(name) => unknown(span, name),

@@ -8,9 +8,8 @@ use alloc::vec::Vec;
 use core::mem;
 
 use gameplay_stats::{NameKind, RuleIssueKind, RuleLocation, UnknownName};
-use rules_syntax::Shape;
 use rules_syntax::internals::{
-    DIAGNOSTICS, Fields, Name, Node, Parsed, Problem, Span, Walk, defined_twice,
+    DIAGNOSTICS, Fields, Name, Node, Parsed, Problem, Shape, Span, Walk, defined_twice,
 };
 
 use super::templates::{Templates, Use};

@@ -8,9 +8,8 @@ use alloc::vec::Vec;
 
 use gameplay_stats::NameKind;
 use gameplay_stats::internals::nearest;
-use rules_syntax::Shape;
 use rules_syntax::internals::{
-    Cell, Chosen, Entry, Name, Node, Problem, Quoted, Row, Table, Value, defined_twice,
+    Cell, Chosen, Entry, Name, Node, Problem, Quoted, Row, Shape, Table, Value, defined_twice,
 };
 
 use super::rules::Definition;

@@ -9,9 +9,8 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use gameplay_stats::internals::nearest;
-use rules_syntax::Shape;
 use rules_syntax::internals::{
-    Entry, Name, Node, Problem, Quoted, Span, Store, Value, defined_twice,
+    Entry, Name, Node, Problem, Quoted, Shape, Span, Store, Value, defined_twice,
 };
 
 use super::{Reader, format as described};

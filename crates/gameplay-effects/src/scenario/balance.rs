@@ -2,9 +2,9 @@
 //!
 //! The hidden items serve `abilitykit-lab` and the command, and are outside the stability promise.
 
+use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
-use alloc::{format, vec};
 
 use gameplay_stats::{StatKind, Stats};
 use rules_syntax::internals::{Problem, Quoted, Span};
@@ -109,17 +109,14 @@ impl Scenario {
 }
 
 pub(super) fn measures(rules: &Rules) -> Vec<String> {
-    let mut all = vec![
-        "wins".into(),
-        "draws".into(),
-        "seconds".into(),
-        "survives".into(),
-        "uses".into(),
-        "uptime".into(),
-    ];
     let pools = rules.stats().iter().filter(|stat| stat.2 == StatKind::Pool);
-    all.extend(
-        pools.flat_map(|(_, pool, _)| [format!("drained.{pool}"), format!("restored.{pool}")]),
-    );
-    all
+    measures_of(pools.map(|(_, pool, _)| pool)).collect()
+}
+
+pub(crate) fn measures_of<'a>(
+    pools: impl Iterator<Item = &'a str>,
+) -> impl Iterator<Item = String> {
+    let of_pools = pools.flat_map(|pool| [format!("drained.{pool}"), format!("restored.{pool}")]);
+    let fixed = ["wins", "draws", "seconds", "survives", "uses", "uptime"];
+    fixed.into_iter().map(String::from).chain(of_pools)
 }

@@ -1,7 +1,7 @@
 //! Every field and step of a scenario file, with its meaning. See [`crate::load::format`].
 
-use rules_syntax::Shape::{Any, Boolean, Definition, List, Map, Name, Number};
-use rules_syntax::{Choice, Field, Record, Shape, Variant};
+use rules_syntax::internals::Shape::{Any, Boolean, Definition, List, Map, Name, Number};
+use rules_syntax::internals::{Choice, Field, Record, Shape, Variant};
 
 use crate::load::format::{EFFECT_NAME, POOL_NAME, RULES, STAT, TAG, TAGS, choice, record};
 
@@ -63,7 +63,7 @@ record!(pub(super) PRIORITY, "a priority" {
 record!(pub(super) LIMIT, "a limit" {
     /// `"wins"`, `"draws"`, `"seconds"`, `"survives"`, `"drained.POOL"`, `"restored.POOL"`, `"uses"`
     /// or `"uptime"`.
-    measure[!]: Shape::Text,
+    measure[!]: Name(&["measure"]),
     /// For `"wins"`, the team.
     team: Name(&["team"]),
     /// The actor that is measured.

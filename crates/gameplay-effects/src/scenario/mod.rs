@@ -17,6 +17,7 @@ use core::fmt;
 use core::time::Duration;
 
 pub use balance::Limit;
+pub(crate) use balance::measures_of;
 use expect::Judge;
 pub use fight::Fight;
 pub use file::CheckReport;
@@ -25,6 +26,7 @@ use gameplay_stats::internals::normalized;
 use gameplay_stats::{NameKind, UnknownName};
 pub use playback::Playback;
 use rules_syntax::internals::{DIAGNOSTICS, Problem, Sources};
+pub(crate) use script::Set;
 use script::{Action, Script};
 
 use crate::{Diagnostic, Diagnostics, Rules};

@@ -59,14 +59,14 @@ pub(super) struct Priority {
 
 /// The sets of actors that a scenario knows.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Set {
+pub(crate) enum Set {
     Enemies,
     Allies,
     All,
 }
 
 impl Set {
-    pub(super) const NAMES: [&str; 3] = ["enemies", "allies", "all"];
+    pub(crate) const NAMES: [&str; 3] = ["enemies", "allies", "all"];
 
     pub(super) fn named(name: &str) -> Option<Self> {
         Some(

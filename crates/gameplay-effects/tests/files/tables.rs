@@ -50,6 +50,16 @@ fn a_curve_that_its_table_lacks_is_an_error_that_says_what_a_curve_is() {
 }
 
 #[test]
+fn a_cell_has_the_name_that_a_spreadsheet_gives_it() {
+    let said = |table: &str| with_table(GROWTH, table).rules().unwrap_err()[0].to_string();
+    let titled = said("\"Two\nlines\"\r\n\r\n;;\nrank;life;mana\n1;1;1\n\n5;2;lots");
+    assert!(titled.contains("in cell C7"), "{titled}");
+    let gap = ",".repeat(26);
+    let wide = said(&format!("rank,life{gap}mana\n1,1{gap}1\n5,2{gap}lots"));
+    assert!(wide.contains("in cell AB3"), "{wide}");
+}
+
+#[test]
 fn rows_read_the_same_however_a_spreadsheet_saves_them() {
     let clean = "name,stat,amount,op,tags,notes\n\
                  ring,power,1234.5,,\"gear, magic\",\n\

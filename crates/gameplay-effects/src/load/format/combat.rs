@@ -1,7 +1,7 @@
 //! The fields and variants of triggers, casts, and what an effect does to other effects.
 
-use rules_syntax::Shape::{Amount, Boolean, Definition, Map, Name};
-use rules_syntax::{Choice, Field, Record, Shape, Variant};
+use rules_syntax::internals::Shape::{Amount, Boolean, Definition, Map, Name};
+use rules_syntax::internals::{Choice, Field, Record, Shape, Variant};
 
 use super::{EFFECT_NAME, NEW_TAGS, TAGS, choice, record};
 

@@ -5,8 +5,10 @@
 
 pub(crate) mod combat;
 
-use rules_syntax::Shape::{Amount, Any, Boolean, Definition, List, Map, Name, Number, Path, Text};
-use rules_syntax::{Choice, Field, Record, Shape, Variant};
+use rules_syntax::internals::Shape::{
+    Amount, Any, Boolean, Definition, List, Map, Name, Number, Path, Text,
+};
+use rules_syntax::internals::{Choice, Field, Record, Shape, Variant};
 
 /// The kinds of name that are stats. They share one set of names.
 pub(crate) const STAT_KINDS: &[&str] = &["attribute", "pool", "flag", "enum"];

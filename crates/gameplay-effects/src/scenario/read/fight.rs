@@ -65,6 +65,27 @@ impl Scope<'_, '_> {
         Some(Priority { span, effect: effect.index, on, when, level, caller, reads_clock })
     }
 
+    /// Warns of priorities that nobody will ever use, once all actors and steps are read.
+    pub(super) fn warn_of_idle_priorities(&self, reader: &mut Reader<'_>) {
+        let mut entries = self.actors.iter().flat_map(|actor| &actor.priorities);
+        let (idle, message, help) = if self.has_fight {
+            (
+                entries.find(|entry| entry.on == Some(Set::Enemies) && self.teams.len() == 1),
+                "nobody has an enemy, since all actors are in one team",
+                "give the actors a `team` each, such as \"blue\" and \"red\"",
+            )
+        } else {
+            (
+                entries.next(),
+                "priorities are used only in a fight, and there is none",
+                "add the step `Fight(seconds: 60)`",
+            )
+        };
+        if let Some(entry) = idle {
+            reader.report(Problem::error(entry.span, message).help(help).into_warning());
+        }
+    }
+
     /// One of an actor's `effects`.
     pub(super) fn starting_effect(
         &self,

@@ -71,6 +71,7 @@ pub(super) fn scenario<'n>(load: &mut Load<'n>, node: &'n Node<'n>) -> Option<(R
     let seed = reader.field(&fields, "seed", |reader, node| whole(reader, node, 0..=u64::MAX));
     let runs = reader.field(&fields, "runs", |reader, node| whole(reader, node, 1..=limits::RUNS));
     let limits = reader.items(&fields, "limits", |reader, node| scope.limit(reader, node));
+    scope.warn_of_idle_priorities(reader);
     let Scope { mut actors, teams, starts, .. } = scope;
     for index in 0..actors.len() {
         let actor = &actors[index];
