@@ -11,6 +11,7 @@ pub(crate) const RELEASED_API: &str = "xtask/released-api.txt.gz";
 #[rustfmt::skip]
 pub(crate) const UNSAFE_MODULES: &[&str] = &[
     "crates/abilitykit-bevy/src/access.rs",
+    "crates/abilitykit-bevy/src/lookup.rs",
     "crates/abilitykit-playground/src/exports.rs",
     "crates/ecs-core/src/prefetch.rs",
     "crates/ecs-core/src/snapshot/save/cast.rs",

@@ -34,7 +34,13 @@ pub(crate) unsafe trait Recipe: 'static {
     type Item<'w, 's>;
 
     fn state(world: &mut World) -> <Self::Param as SystemParam>::State;
-    fn wrap<'w, 's>(param: SystemParamItem<'w, 's, Self::Param>) -> Self::Item<'w, 's>;
+
+    /// `world` and `tick` are those that `param` was made with.
+    fn wrap<'w, 's>(
+        param: SystemParamItem<'w, 's, Self::Param>,
+        world: UnsafeWorldCell<'w>,
+        tick: Tick,
+    ) -> Self::Item<'w, 's>;
 }
 
 /// The parameter of the recipe `R`. Work that it defers, such as commands, is never applied.
@@ -67,7 +73,8 @@ unsafe impl<R: Recipe> SystemParam for Built<'_, '_, R> {
         tick: Tick,
     ) -> Result<Self::Item<'w, 's>, SystemParamValidationError> {
         // SAFETY: Our caller's duties are the same as those of this call.
-        unsafe { R::Param::get_param(state, meta, world, tick) }.map(|param| Built(R::wrap(param)))
+        unsafe { R::Param::get_param(state, meta, world, tick) }
+            .map(|param| Built(R::wrap(param, world, tick)))
     }
 }
 
@@ -90,7 +97,11 @@ unsafe impl<D: QueryData + 'static> Recipe for Unfiltered<D> {
         state
     }
 
-    fn wrap<'w, 's>(query: SystemParamItem<'w, 's, Self::Param>) -> Self::Item<'w, 's> {
+    fn wrap<'w, 's>(
+        query: SystemParamItem<'w, 's, Self::Param>,
+        _: UnsafeWorldCell<'w>,
+        _: Tick,
+    ) -> Self::Item<'w, 's> {
         query
     }
 }
@@ -114,7 +125,11 @@ unsafe impl Recipe for NearParameters {
         }
     }
 
-    fn wrap<'w, 's>(param: SystemParamItem<'w, 's, Self::Param>) -> Self::Item<'w, 's> {
+    fn wrap<'w, 's>(
+        param: SystemParamItem<'w, 's, Self::Param>,
+        _: UnsafeWorldCell<'w>,
+        _: Tick,
+    ) -> Self::Item<'w, 's> {
         Mutex::new(param)
     }
 }

@@ -18,8 +18,7 @@ use gameplay_stats::{StatValue, Stats};
 use crate::access::GameplayState;
 use crate::commands::once_loaded;
 use crate::events::deliver;
-use crate::markers::{self, Markers};
-use crate::{Engine, Gameplay};
+use crate::{Engine, Gameplay, markers};
 
 /// An entity's stats and tags, which read as `actor["health"]`. Spawn one with [`NewActor`].
 ///
@@ -29,7 +28,7 @@ use crate::{Engine, Gameplay};
 ///
 /// It belongs to its entity. `Clone` is for rollback, beside a clone of the [`Engine`].
 #[derive(Component, Debug)]
-#[component(on_add = start, on_insert = start, on_remove = forget)]
+#[component(on_add = start, on_insert = start, on_remove = queue_let_go)]
 #[component(clone_behavior = Custom(clone_stats))]
 pub struct Actor {
     pub(crate) inner: effects::Actor,
@@ -44,8 +43,9 @@ pub struct Actor {
 const UNSTARTED: Entity = Entity::PLACEHOLDER;
 
 impl Actor {
-    pub(crate) fn new(stats: Stats, entity: Entity) -> Self {
-        Self { inner: stats.into(), entity, noted_tags: Bits::default() }
+    pub(crate) fn new(actor: impl Into<effects::Actor>, entity: Entity) -> Self {
+        let inner = actor.into();
+        Self { noted_tags: inner.tags().clone(), inner, entity }
     }
 }
 
@@ -207,9 +207,7 @@ fn start(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
     else {
         return;
     };
-    let actor = &mut *actor;
     actor.entity = entity;
-    actor.noted_tags.clone_from(actor.inner.tags());
     let effects = mem::take(&mut world.resource_mut::<StartingEffects>().0);
     GameplayState::borrow_deferred(world, |gameplay| {
         gameplay.markers.note(entity);
@@ -241,22 +239,24 @@ fn apply_starting_effect(
     Ok(())
 }
 
+fn queue_let_go(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
+    world.commands().queue(move |world: &mut World| let_go(world, entity));
+}
+
 /// Has the engine let go of an actor, once its component is gone.
 ///
 /// The events of that wait for the next delivery. A rollback despawns entities just before it
 /// restores the engine, which drops those events before an observer can act on them.
-fn forget(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
-    world.commands().queue(move |world: &mut World| {
-        // An observer of the removal may have given the entity another actor.
-        if world.get::<Actor>(entity).is_some() || !world.contains_resource::<Engine>() {
-            return;
-        }
-        GameplayState::borrow(world, |gameplay| {
-            let (effects, mut host) = gameplay.split();
-            effects.forget(&mut host, entity);
-        });
-        world.resource_mut::<Engine>().order.numbers.remove(&entity);
-        world.resource_mut::<Markers>().note(entity);
-        markers::update(world);
+pub(crate) fn let_go(world: &mut World, entity: Entity) {
+    // An observer of the removal may have given the entity another actor.
+    if world.get::<Actor>(entity).is_some() || !world.contains_resource::<Engine>() {
+        return;
+    }
+    GameplayState::borrow(world, |gameplay| {
+        gameplay.markers.note(entity);
+        gameplay.engine.order.numbers.remove(&entity);
+        let (effects, mut host) = gameplay.split();
+        effects.forget(&mut host, entity);
     });
+    markers::update(world);
 }

@@ -46,6 +46,7 @@ mod commands;
 mod engine;
 mod events;
 mod host;
+mod lookup;
 mod markers;
 mod near;
 mod params;

@@ -41,7 +41,7 @@ impl Markers {
     /// Most changes move only values, and then cost no look at the markers.
     #[inline]
     pub(crate) fn note_if_retagged(&mut self, entity: Entity, actor: &mut Actor) {
-        if actor.noted_tags != *actor.inner.tags() {
+        if !self.mirrors.is_empty() && actor.noted_tags != *actor.inner.tags() {
             self.note_actor(entity, actor);
         }
     }

@@ -16,7 +16,8 @@ use modifiers_strategy::StrategyState;
 
 use crate::access::{Built, Unfiltered};
 use crate::events::DeliveryRequest;
-use crate::host::{ReadingHost, WritingHost};
+use crate::host::{Arriving, ReadingHost, WritingHost};
+use crate::lookup::{AllActors, Lookup};
 use crate::markers::Markers;
 use crate::near::NearAnswer;
 use crate::{Actor, Engine, GameplaySave};
@@ -46,7 +47,8 @@ use crate::{Actor, Engine, GameplaySave};
 #[derive(SystemParam)]
 pub struct Gameplay<'w, 's> {
     pub(crate) engine: If<ResMut<'w, Engine>>,
-    pub(crate) actors: Built<'w, 's, Unfiltered<(Entity, &'static mut Actor)>>,
+    pub(crate) actors: Built<'w, 's, AllActors<'static, 'static>>,
+    pub(crate) arriving: ResMut<'w, Arriving>,
     pub(crate) markers: ResMut<'w, Markers>,
     near: NearAnswer<'w, 's>,
     delivery: Deferred<'s, DeliveryRequest>,
@@ -263,7 +265,7 @@ impl Gameplay<'_, '_> {
             effects.reload(&mut host, rules)
         };
         // The new rules may number the tags in another way.
-        for (entity, mut actor) in &mut self.actors.0 {
+        for (entity, mut actor) in self.actors.0.iter_mut() {
             self.markers.note_actor(entity, actor.bypass_change_detection());
         }
         report
@@ -274,7 +276,8 @@ impl Gameplay<'_, '_> {
     pub fn split(&mut self) -> (&mut Effects<Entity>, impl Host<Id = Entity>) {
         self.delivery.0 = true;
         let Engine { effects, order } = &mut **self.engine;
-        let (actors, near) = (&mut self.actors.0, &self.near);
-        (effects, WritingHost { actors, markers: &mut self.markers, order, near })
+        let (actors, near) = (Lookup::new(&mut self.actors.0), &self.near);
+        let (arriving, markers) = (&mut *self.arriving, &mut *self.markers);
+        (effects, WritingHost { actors, arriving, markers, order, near })
     }
 }

@@ -14,6 +14,7 @@ use modifiers_strategy::StrategyRegistry;
 use crate::actor::StartingEffects;
 use crate::commands::log_losses;
 use crate::events::Delivery;
+use crate::host::Arriving;
 use crate::markers::{self, Markers};
 use crate::near::NearFunction;
 use crate::sealed::Sealed;
@@ -111,6 +112,7 @@ impl Plugin for GameplayPlugin {
         app.add_message::<GameplayEvent>()
             .init_resource::<Markers>()
             .init_resource::<Delivery>()
+            .init_resource::<Arriving>()
             .init_resource::<StartingEffects>()
             .register_type::<NewActor>()
             .register_type::<ActorView>()

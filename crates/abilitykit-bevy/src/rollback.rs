@@ -13,7 +13,7 @@ use crate::{Engine, Gameplay};
 /// It needs no map of entities, since each [`Actor`](crate::Actor) remembers where it was.
 pub fn remap_actors(mut gameplay: Gameplay) {
     let mut moves = EntityHashMap::new();
-    for (entity, mut actor) in &mut gameplay.actors.0 {
+    for (entity, mut actor) in gameplay.actors.0.iter_mut() {
         if actor.entity != entity {
             moves.insert(actor.entity, entity);
             actor.entity = entity;

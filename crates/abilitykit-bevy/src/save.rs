@@ -3,14 +3,16 @@
 use bevy_ecs::entity::MapEntities;
 use bevy_ecs::prelude::*;
 use bevy_reflect::prelude::*;
-use gameplay_effects::{EffectsSave, LoadReport};
-use gameplay_stats::{SaveError, Stats};
+use gameplay_effects::{self as effects, EffectsSave, LoadReport};
+use gameplay_stats::SaveError;
 use serde::{Deserialize, Serialize};
 
 use crate::access::GameplayState;
 use crate::engine::SpawnOrder;
 use crate::events::deliver;
-use crate::{Actor, Engine};
+use crate::host::Arriving;
+use crate::markers::Markers;
+use crate::{Actor, Engine, actor};
 
 /// The engine and every actor, as a value for any serde format.
 ///
@@ -90,14 +92,9 @@ impl GameplaySave {
             return Err(LoadError::NoEntity(absent));
         }
 
-        for &id in save.ids() {
-            if let Ok(mut entity) = world.get_entity_mut(id) {
-                entity.insert_if_new(Actor::new(Stats::new(rules.stats()), id));
-            }
-        }
         let report = GameplayState::borrow(world, |gameplay| {
-            // The entities may have come with markers of their own.
-            save.ids().iter().for_each(|&id| gameplay.markers.note(id));
+            let new = save.ids().iter().filter(|&&id| !gameplay.actors.0.contains(id));
+            gameplay.arriving.0.extend(new.map(|&id| (id, effects::Actor::new(&rules))));
             let (effects, mut host) = gameplay.split();
             if *partial {
                 effects.load_actors(&mut host, save)
@@ -113,6 +110,14 @@ impl GameplaySave {
             order.add_all(saved);
         } else {
             order.restore(saved, *next_number);
+        }
+        while let Some((id, actor)) = world.resource_mut::<Arriving>().0.pop_first() {
+            world.resource_mut::<Markers>().note(id);
+            match world.get_entity_mut(id) {
+                Ok(mut entity) => _ = entity.insert(Actor::new(actor, id)),
+                // An observer of an earlier one has despawned it.
+                Err(_) => actor::let_go(world, id),
+            }
         }
         deliver(world);
         Ok(report)

@@ -54,6 +54,32 @@ fn a_save_goes_on_in_another_world_under_new_entities() {
 }
 
 #[test]
+fn observers_find_a_loaded_actor_as_it_was_saved_and_can_despawn_the_others() {
+    let (mut old, entities) = fight();
+    let mut save = save(&mut old);
+    let (mut app, mut map) = other_world(entities);
+    let [hero, witch] = entities.map(|old| map[&old]);
+    save.map_entities(&mut map);
+    app.add_observer(
+        move |added: On<Add<Actor>>, mut gameplay: Gameplay, mut commands: Commands| {
+            let actor = gameplay.actor(added.entity).unwrap();
+            let (other, saved) =
+                if added.entity == hero { (witch, [95.0, 10.0]) } else { (hero, [100.0, 15.0]) };
+            assert_eq!([actor["health"], actor["strength"]], saved);
+            gameplay.apply(Application::new("hit", added.entity).source(other)).unwrap();
+            commands.entity(other).despawn();
+        },
+    );
+    app.world_mut().load_gameplay(&save).unwrap();
+    let left = [hero, witch].map(|own| app.world().get::<Actor>(own).map(|own| own["health"]));
+    assert!(left == [Some(80.0), None] || left == [None, Some(90.0)], "{left:?}");
+    assert_eq!(
+        [hero, witch].map(|own| !app.effects(own).is_empty()),
+        left.map(|own| own.is_some())
+    );
+}
+
+#[test]
 fn a_scene_maps_a_save_as_it_maps_any_resource() {
     let (mut old, entities) = fight();
     let (mut app, mut map) = other_world(entities);
