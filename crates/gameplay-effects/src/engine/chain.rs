@@ -318,7 +318,13 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
     #[cold]
     pub(super) fn endless(&self, last: &Frame) -> Box<EffectError> {
         let chain = &self.scratch.chain;
-        let frames = core::iter::successors(Some(last), |own| Some(chain.at(own.parent?)));
+        let parent = |own: &Frame| Some(chain.at(own.parent?));
+        // An instance that applies its own effect counts once, or it would hide what set it off.
+        let frames = core::iter::successors(Some(last), |own| {
+            let next = parent(own)?;
+            let is_echo = next.holds_captures && next.effect == own.effect;
+            parent(next).filter(|cause| is_echo && cause.effect != own.effect).or(Some(next))
+        });
         let mut path = Vec::new();
         for name in frames.map(|frame| self.rules.name(frame.effect)) {
             let again = path.iter().position(|&known| known == name);

@@ -208,7 +208,7 @@ impl<Id: ActorId> Restore<'_, Id> {
         state.link(slot, effect);
     }
 
-    /// Restores a cast, unless its effect has none now, or it has lost its target or its channel.
+    /// Restores a cast, unless its effect has no such phase now, or it has lost its target or channel.
     fn cast(
         &self,
         game: &mut Restored<Id>,
@@ -218,7 +218,10 @@ impl<Id: ActorId> Restore<'_, Id> {
         trial: Trial<'_, Id>,
     ) {
         let (rules, state) = (&*self.rules.0, &game.effects.state);
-        let Some(effect) = rules.find(&saved.effect).filter(|effect| effect.cast.is_some()) else {
+        // Only an effect that is still a channel is sure not to stack, and so to keep its source.
+        let is_channel = matches!(saved.phase, SavedPhase::Channel { .. });
+        let fits = |own: &&Effect| own.cast.as_ref().is_some_and(|it| it.channel || !is_channel);
+        let Some(effect) = rules.find(&saved.effect).filter(fits) else {
             return game.report.dropped.push(Dropped::new(NameKind::Cast, &saved.effect));
         };
         let target = saved.target.map_or(ActorKey::NONE, |target| game.keys[target as usize]);

@@ -171,7 +171,12 @@ impl<Id: ActorId> Effects<Id> {
         let Instance { order, source: target, effect, level, clocks, ref args, .. } =
             state.instances[slot];
         let left = (clocks.expires - state.now).0;
-        let values = rules.effect(effect).args.iter().zip(args).filter(|own| own.1.is_finite());
+        // A cast passes no captures on, since it cannot outlive its source.
+        let (all, own_args) = (&rules.effect(effect).args, rules.effect(effect).own_args);
+        let values = all.iter().zip(args).enumerate().filter_map(|(position, (arg, &value))| {
+            (value.is_finite() && (position < own_args || arg.is_caller()))
+                .then_some((arg.key, value))
+        });
         let tags = record.extras().cast_tags.iter().map(|&tag| rules.stats.tag_names().name(tag));
         SavedCast {
             effect: rules.name(effect).into(),
@@ -187,7 +192,7 @@ impl<Id: ActorId> Effects<Id> {
             },
             age: clocks.age(state.now).0,
             recovery: clocks.duration.0,
-            values: values.map(|(arg, &value)| (arg.key, value)).collect(),
+            values: values.collect(),
             tags: tags.map(Into::into).collect(),
         }
     }

@@ -140,3 +140,11 @@ fn a_step_of_combat_must_suit_the_rules() {
         Interrupt("hreo"),"#
     )));
 }
+
+#[test]
+fn expecting_the_absence_of_an_unknown_tag_holds_with_a_warning() {
+    let step = r#"ExpectTag(target: "hero", tag: "castin", value: false)"#;
+    let said = check(&scenario("", step));
+    assert!(said.starts_with("warning: unknown tag `castin`"), "{said}");
+    assert_eq!(run("", step), Ok(1));
+}

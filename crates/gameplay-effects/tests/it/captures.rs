@@ -156,3 +156,18 @@ fn the_max_of_a_pool_is_read_like_any_stat() {
     game.set_base(ANN, "power", 30.0);
     assert_eq!(game[HERO]["mark"], 300.0);
 }
+
+#[test]
+fn a_snapshot_reads_a_pool_under_the_max_that_it_has_without_the_refreshed_instance() {
+    let mut game = Game::new(
+        r#""swell": (
+            stacking: (),
+            modifiers: [(attribute: "max_health", op: Add, value: "source.health")],
+            changes: [(attribute: "health", by: 1000)],
+        )"#,
+    );
+    for _ in 0..3 {
+        game.apply("swell");
+        assert_eq!(game[HERO]["health"], 200.0);
+    }
+}

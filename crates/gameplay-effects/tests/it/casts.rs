@@ -88,6 +88,16 @@ fn a_reload_keeps_a_cast_or_reports_it() {
 }
 
 #[test]
+fn a_channel_that_is_none_after_a_reload_frees_its_caster_and_leaves_its_instance() {
+    let mut game = draining();
+    game.advance(3.0);
+    let plain = rules(&SPELLS.replace("channel: true,", ""));
+    let report = game.effects.reload(&mut game.actors, &plain);
+    assert!(report.to_string().contains("cast `drain`"), "{report}");
+    assert_eq!((bar(&game), game.effects.active(ANN).len()), (None, 1));
+}
+
+#[test]
 fn a_preview_skips_the_windup() {
     let game =
         Game::new(r#""bolt": (cast: (windup: 2), changes: [(attribute: "health", by: -5)])"#);

@@ -201,3 +201,118 @@ fn warm_combat_allocates_nothing() {
     play();
     assert_eq!(allocation_counter::measure(play).count_total, 0);
 }
+
+#[test]
+fn every_kind_of_endless_loop_stops_and_leaves_a_game_that_saves() {
+    let area = r#"triggers: [(on: Apply, apply: "a", to: Near(set: "all"))]"#;
+    for (effects, path) in [
+        (format!(r#""a": ({area})"#), "a -> a"),
+        // Each new instance has a listener that is not yet running.
+        (
+            r#""a": (triggers: [(on: Apply, apply: "b"), (on: Received("b"), apply: "a")]), "b": ()"#.into(),
+            "a -> b -> a",
+        ),
+        (
+            r#""a": (tags: ["x"], duration: 1, triggers: [(on: Apply, apply: "b"), (on: Remove, apply: "a")]),
+            "b": (dispels: [(tag: "x")])"#.into(),
+            "a -> b -> a",
+        ),
+        (
+            r#""a": (
+                cast: (windup: 1, grants: ["x"], interrupted_by: ["x"]),
+                triggers: [(on: Interrupt, apply: "a")],
+            )"#.into(),
+            "a -> a",
+        ),
+    ] {
+        let mut game = Game::new(&effects);
+        let mut host = WithNear::new(&mut game.actors, |_, _, found| {
+            found.extend([HERO, ANN]);
+            true
+        });
+        let error = game.effects.apply(&mut host, Application::new("a", HERO)).unwrap_err();
+        let EffectError::EndlessChain(shown) = error else { panic!("{error}") };
+        // A loop can be told from any of its effects.
+        assert_eq!(shown.replace("b -> a -> b", "a -> b -> a"), path, "in {effects}");
+
+        let mut loaded = Game::new(&effects);
+        loaded.effects.load(&mut loaded.actors, &game.save()).unwrap();
+        assert_eq!((loaded.hash(), game.effects.cast(HERO)), (game.hash(), None));
+    }
+}
+
+#[test]
+fn an_endless_chain_in_a_tick_stops_the_clock_after_the_rest_of_its_moment() {
+    let mut game = Game::new(
+        r#"
+        "curse": (duration: 1, period: 1, triggers: [(on: Tick, apply: "echo")]),
+        "echo": (triggers: [(on: Apply, apply: "echo")]),
+        "burn": (period: 1, changes: [(attribute: "health", by: -1)]),
+    "#,
+    );
+    game.apply("curse");
+    game.apply("burn");
+    let error = game.effects.advance(&mut game.actors, seconds(5.0)).unwrap_err();
+    assert_eq!(error, EffectError::EndlessChain("echo -> echo".into()));
+    assert_eq!((game.effects.now(), game[HERO]["health"]), (seconds(1.0), 99.0));
+    game.advance(4.0);
+    assert_eq!((game.list(), game[HERO]["health"]), (vec!["burn x1".to_owned()], 95.0));
+}
+
+#[test]
+fn the_builder_makes_the_same_combat_as_a_file() {
+    let written = Rules::from_ron(
+        r#"(pools: { "health": (max: 900) }, effects: {
+            "storm": (
+                tags: ["spell"], cooldown: 3, charges: 2, duration: 2, period: 1, when: "health > 0",
+                cast: (windup: 1, channel: true, recovery: 0.5, grants: ["busy"], interrupted_by: ["dazed"]),
+                triggers: [(
+                    on: Tick, apply: "zap", from: Source, tags: ["spell"], when: "left.storm < 2", chance: 0.8,
+                    to: Near(set: "all", of: Source, range: 2, limit: 1, random: true),
+                    level: 2, caller: { "amount": "20 * random()" },
+                )],
+            ),
+            "zap": (
+                inherits_tags: true, changes: [(attribute: "health", by: "-level * caller.amount")],
+                dispels: [(tag: "mirror", stacks: 1, mine: false)],
+                cooldown_changes: [(of: "storm", by: -1)], time_changes: [(of: "mirror", by: -1)],
+            ),
+            "mirror": (duration: 30, triggers: [(on: Received("zap"), apply: Heard, to: Other, from: Target)]),
+        })"#,
+    );
+    let cast = CastDef::new().windup(1).channel(true).recovery(0.5);
+    let tick = TriggerDef::new(TriggerOn::Tick, "zap").from(Who::Source).tags(["spell"]);
+    let tick = tick.when("left.storm < 2").chance(0.8).level(2).caller("amount", "20 * random()");
+    let storm = EffectDef::new().tags(["spell"]).cooldown(3).charges(2).duration(2).period(1);
+    let storm = storm
+        .when("health > 0")
+        .cast(cast.grants(["busy"]).interrupted_by(["dazed"]))
+        .triggers([tick.to(NearDef::new("all").of(Who::Source).range(2).limit(1).random(true))]);
+    let zap = EffectDef::new()
+        .inherits_tags(true)
+        .changes([ChangeDef::new("health", "-level * caller.amount")])
+        .dispels([DispelDef::new("mirror").stacks(1).mine(false)])
+        .cooldown_changes([CooldownChangeDef::by("storm", -1)])
+        .time_changes([TimeChangeDef::new("mirror", -1)]);
+    let hears = TriggerDef::new(TriggerOn::Received("zap".into()), Payload::Heard);
+    let mirror = EffectDef::new().duration(30).triggers([hears.to(Who::Other).from(Who::Target)]);
+    let built = Rules::builder().pool("health", PoolDef::new(900)).effect("storm", storm);
+    let built = built.effect("zap", zap).effect("mirror", mirror).build();
+
+    let [written, built] = [written.unwrap(), built.unwrap()].map(|rules| {
+        let mut game = Game::under(&rules);
+        for round in 0..30 {
+            game.cast(HERO, if round < 6 { "mirror" } else { "storm" }, 1 + round % 2);
+            let mut host = WithNear::new(&mut game.actors, |_, _, found| {
+                found.extend([HERO, ANN, BOB]);
+                true
+            });
+            game.effects.advance(&mut host, seconds(0.75)).unwrap();
+        }
+        (game.hash(), game.log())
+    });
+    assert_eq!(written, built);
+    for kind in ["Rolled", "Dispelled", "CooldownMoved", "TimeMoved", "#0 zap Moved"] {
+        assert!(built.1.iter().any(|line| line.ends_with(kind)), "{kind}");
+    }
+}

@@ -290,8 +290,19 @@ impl Scope<'_, '_> {
 
     fn expect_tag(&self, reader: &mut Reader<'_>, fields: &Fields<'_>) -> Option<Action> {
         let target = reader.field(fields, "target", |reader, node| self.actor(reader, node));
-        let tag = reader.field(fields, "tag", |reader, node| self.tag(reader, node));
         let value = reader.field(fields, "value", Reader::boolean);
+        let tag = reader.field(fields, "tag", |reader, node| {
+            if value != Some(false) {
+                return self.tag(reader, node);
+            }
+            // As in a formula, a tag that the rules never mention is one that nobody has.
+            let name = reader.name(node)?;
+            if let Err(missing) = self.rules?.stats().tag(&name.text) {
+                let problem = unknown(name.span, &missing).note("so this check cannot fail");
+                reader.report(problem.into_warning());
+            }
+            Some(name.text)
+        });
         Some(Action::ExpectTag { target: target?, tag: tag?, value: value? })
     }
 
