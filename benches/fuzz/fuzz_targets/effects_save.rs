@@ -7,7 +7,9 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use abilitykit::effects::{Actor, Application, Effects, EffectsSave, Rules};
+use abilitykit::effects::{
+    Actor, Application, CastPhase, Effects, EffectsSave, Host, Rules, WithNear,
+};
 use abilitykit::save::{self, Format};
 use abilitykit::stats::StatModifier;
 use fuzz::Damage;
@@ -20,6 +22,28 @@ const RULES: &str = r#"(
     groups: { "best": Highest },
     tags: ["elite"],
     effects: {
+        "lash": (
+            tags: ["whip"], cooldown: 3, charges: 3,
+            triggers: [(on: Apply, apply: "swing"), (on: Apply, chance: 0.5, apply: "welt")],
+        ),
+        "swing": (inherits_tags: true, cast: (windup: 1, recovery: 9, interrupted_by: ["stunned"]), triggers: [
+            (on: Apply, apply: "cut", to: Near(set: "all", limit: 1, random: true)),
+        ]),
+        "drain": (
+            duration: 9, period: 0.9, partial_tick: true, cast: (channel: true, recovery: 1, grants: ["busy"]),
+            triggers: [(on: Tick, apply: "cut"), (on: Interrupt, apply: "welt")],
+        ),
+        "cut": (inherits_tags: true, changes: [(attribute: "life", by: "-0.1 * source.might * random()")]),
+        "welt": (
+            tags: ["whip"], duration: 6, stacking: (limit: 2, expiry: Each),
+            modifiers: [(attribute: "might", op: Add, value: 1, for_tags: ["whip"])],
+            triggers: [(on: Received("cut"), apply: "soothe"), (on: Expire, apply: "cut"), (on: Remove, apply: "nick")],
+        ),
+        "nick": (changes: [(attribute: "life", by: "-0.1 * source.might")]),
+        "soothe": (
+            dispels: [(tag: "venom", stacks: 1)], cooldown_changes: [(of: "lash", by: -0.1)],
+            time_changes: [(of: "swing", by: 0.1), (of: "drain", by: -0.1)],
+        ),
         "venom": (
             duration: 9, period: 0.7, stacking: (by: Source, limit: 3, expiry: OneStack),
             changes: [(attribute: "life", by: "-0.1 * source.might * caller.dose")],
@@ -49,6 +73,7 @@ static START: LazyLock<Game> = LazyLock::new(|| {
     let (mut effects, mut actors) = (Effects::new(&rules), BTreeMap::new());
     actors.extend((0..3).map(|id| (id, Actor::new(&rules))));
     effects.set_tick_limit(1_000);
+    effects.set_seed(3);
     let edit = effects.edit(&mut actors, 0, |edit| {
         edit.add_tag("elite")?;
         edit.set_base("might", 12)?;
@@ -57,20 +82,43 @@ static START: LazyLock<Game> = LazyLock::new(|| {
     edit.unwrap();
     let mut game = Game { effects, actors };
     game.play();
+    // Events would be most of the save, and a few show their form.
+    game.effects.set_event_limit(24);
+    let phases = [0, 1, 2].map(|id| game.effects.cast(id).map(|cast| cast.phase));
+    assert_eq!(phases, [CastPhase::Recovery, CastPhase::Channel, CastPhase::Windup].map(Some));
     game
 });
+
+fn everyone_near(actors: &mut BTreeMap<u8, Actor>) -> impl Host<Id = u8> {
+    WithNear::new(actors, |_, _, found| {
+        found.extend(0..3);
+        true
+    })
+}
 
 impl Game {
     /// Any call may be refused, since a save can hold a game that is at its limits.
     fn play(&mut self) {
         let Self { effects, actors } = self;
-        for (effect, target, source) in
-            [("venom", 0, 1), ("venom", 0, 1), ("aura", 1, 0), ("rage", 2, 2), ("stun", 2, 1)]
-        {
-            let application = Application::new(effect, target).source(source);
-            let _ = effects.apply(actors, application.caller(&[("dose", 2.0)]));
+        let actors = &mut everyone_near(actors);
+        for (effect, target, source) in [
+            ("welt", 0, 0),
+            ("lash", 1, 0),
+            ("drain", 0, 1),
+            ("venom", 0, 1),
+            ("venom", 0, 1),
+            ("aura", 1, 0),
+            ("rage", 2, 2),
+            ("lash", 0, 2),
+            ("lash", 0, 2),
+        ] {
+            let caller: &[_] = if effect == "venom" { &[("dose", 2.0)] } else { &[] };
+            let application = Application::new(effect, target).source(source).caller(caller);
+            let _ = effects.preview(actors, application);
+            let _ = effects.apply(actors, application);
             let _ = effects.advance(actors, Duration::from_millis(400));
         }
+        let _ = effects.apply(actors, Application::new("stun", 1).source(2));
     }
 
     fn save(&self, format: Format) -> Vec<u8> {
@@ -94,6 +142,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         let (saved, mut copy) = (game.save(damage.format), START.clone());
         copy.load(&saved).expect("what the engine saves, it loads");
         assert!(copy.actors == game.actors, "a save lost something in round {round}");
+        assert_eq!(copy.effects.state_hash(&copy.actors), game.effects.state_hash(&game.actors));
         for actor in game.actors.values() {
             assert!(
                 actor.iter().all(|(stat, value)| value.is_finite() && actor.explain(stat).is_ok())
@@ -101,8 +150,8 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
             assert!((0.0..=actor.max("life").unwrap()).contains(&actor["life"]));
         }
         game.play();
-        let _ =
-            game.effects.advance(&mut game.actors, Duration::from_secs(damage.choice.into()) * 4);
+        let time = Duration::from_secs(damage.choice.into()) * 4;
+        let _ = game.effects.advance(&mut everyone_near(&mut game.actors), time);
     }
     (0..3).for_each(|id| game.effects.forget(&mut game.actors, id));
     assert_eq!(game.effects.next_due(), None);

@@ -23,6 +23,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         format!("({text})"),
         format!("1 * ({text})"),
         format!("if(1, {text}, 0)"),
+        format!("if(0 or not(1 and 0), {text}, 0)"),
         format!("pick(2, 0, {text}, 0)"),
     ] {
         if let Ok(wrapped) = Formula::parse(&wrapped) {

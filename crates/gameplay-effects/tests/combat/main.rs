@@ -65,7 +65,7 @@ fn slices_of_time_saves_reloads_and_rollbacks_change_nothing() {
                         Game::load(case.rules, &postcard::from_bytes(&bytes.unwrap()).unwrap());
                 }
                 (3, _) => {
-                    assert!(broken.effects.reload(&mut broken.actors, &same_rules).is_empty())
+                    assert!(broken.effects.reload(&mut broken.actors, &same_rules).is_empty());
                 }
                 (_, Step::Advance(quarters)) if outcome.is_ok() => {
                     let first = case.dice.0.u64(..=quarters * QUARTER);
@@ -223,7 +223,7 @@ impl Game {
             }
             Step::Advance(quarters) => self.advance(quarters * QUARTER)?,
             Step::Remove(actor, effect) => {
-                _ = effects.remove(&mut host(actors), actor, EFFECTS[effect])?
+                _ = effects.remove(&mut host(actors), actor, EFFECTS[effect])?;
             }
             Step::Interrupt(actor) => _ = effects.interrupt(&mut host(actors), actor)?,
             Step::Replace(actor, new) => {

@@ -3,6 +3,7 @@
 //! Beside each save is a transcript: what that release showed as it played on. The files in
 //! `data/release-0.1` are kept for good, so never write them anew.
 
+mod combat;
 mod script;
 
 use abilitykit::ecs::LoadMode;
