@@ -8,7 +8,7 @@ use modifiers_core::ModifierOp;
 use workloads::gameplay::*;
 
 /// The attributes, and for each primary one an effect of its name that raises it.
-pub(crate) fn rules(duration_ms: u32) -> Rules {
+pub fn rules(duration_ms: u32) -> Rules {
     let mut rules = Rules::builder();
     for (name, base) in PRIMARY {
         let bonus = EffectDef::new()

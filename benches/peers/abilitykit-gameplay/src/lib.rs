@@ -10,6 +10,7 @@ use workloads::rollback::Session;
 use workloads::{Idiom, Job, idiom};
 
 use effects::Battle;
+pub use effects::rules as effect_rules;
 
 /// The ways in which abilitykit can do `job`.
 pub fn idioms(job: Job) -> Vec<Idiom> {

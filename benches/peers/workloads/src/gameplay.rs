@@ -75,6 +75,15 @@ pub const EFFECTS: usize = 5;
 /// What an effect adds.
 pub const BONUS: f64 = 4.0;
 
+/// A duration in milliseconds that no job reaches the end of.
+pub const DAYS: u32 = 1_000_000_000;
+
+/// Each actor with each effect, in the order in which they are applied over [`FRAMES`] frames.
+pub fn plan(actors: usize) -> Vec<(u32, u32)> {
+    let pair = |n| ((n / EFFECTS) as u32, (n % EFFECTS) as u32);
+    shuffled(actors * EFFECTS, 2).into_iter().map(pair).collect()
+}
+
 /// A library's side of the jobs about timed effects. Actors and effects go by their numbers.
 pub trait Campaign: Sized + 'static {
     /// [`ACTORS`] actors, and effects that last this many milliseconds.
@@ -89,11 +98,7 @@ pub trait Campaign: Sized + 'static {
     /// Starts 50,000 effects, 500 a frame. With `churn`, as many then expire each frame; the attribute that each one
     /// raised is read, and the effect is applied again.
     fn trial(churn: bool) -> Box<dyn Trial> {
-        const DAYS: u32 = 1_000_000_000;
-        let plan: Vec<(u32, u32)> = shuffled(ACTORS * EFFECTS, 2)
-            .into_iter()
-            .map(|n| ((n / EFFECTS) as u32, (n % EFFECTS) as u32))
-            .collect();
+        let plan = plan(ACTORS);
         let frames = move |campaign: &mut Self, apply: bool| {
             let mut read = 0_u64;
             for due in plan.chunks(plan.len() / FRAMES) {
