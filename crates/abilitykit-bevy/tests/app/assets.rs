@@ -4,10 +4,10 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
-use abilitykit_bevy::RulesHandle;
 use abilitykit_bevy::prelude::*;
+use abilitykit_bevy::{RulesAsset, RulesHandle};
 use bevy_app::prelude::*;
-use bevy_asset::{AssetPlugin, AssetServer};
+use bevy_asset::{AssetEvent, AssetPlugin, AssetServer};
 use bevy_ecs::prelude::*;
 use bevy_time::{Time, Virtual};
 use tempfile::TempDir;
@@ -98,6 +98,22 @@ fn saving_the_file_reloads_it_under_the_running_effects() {
     studio.until_strength(hero, 17.0);
     assert_eq!(studio.app.effects(hero), ["rage"]);
     assert!(logged("`wait`").unwrap().starts_with("WARN"));
+}
+
+#[test]
+fn a_reader_of_the_assets_events_finds_the_new_rules_running() {
+    #[derive(Resource)]
+    struct Seen(f64);
+
+    let mut studio = Studio::new(&[("game.ron", &strength(1))]);
+    let hero = studio.app.spawn();
+    let note = |actor: Single<&Actor>, mut seen: ResMut<Seen>| seen.0 = actor["strength"];
+    studio.app.insert_resource(Seen(0.0));
+    studio.app.add_systems(Update, note.run_if(on_message::<AssetEvent<RulesAsset>>));
+    studio.until_strength(hero, 1.0);
+    studio.write("game.ron", &strength(2));
+    studio.until_strength(hero, 2.0);
+    assert_eq!(studio.app.world().resource::<Seen>().0, 2.0);
 }
 
 #[test]
