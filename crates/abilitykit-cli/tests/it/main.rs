@@ -70,7 +70,8 @@ fn command(folder: impl AsRef<Path>, args: &[&str]) -> Command {
 
 fn run_with(folder: impl AsRef<Path>, args: &[&str], input: &str) -> Run {
     let mut child = command(folder, args).spawn().unwrap();
-    child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+    // A command that refuses its arguments may end before it reads anything.
+    let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
     let output = child.wait_with_output().unwrap();
     let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     Run { status: output.status.code().unwrap(), out, err }
