@@ -31,8 +31,16 @@ struct File {
 struct Load {
     /// The first file, and each that the load asked for, even in vain.
     reach: BTreeSet<String>,
-    /// `None` once one of those has changed.
-    analysis: Option<Analysis>,
+    analysis: Analysis,
+    /// Whether none of those has changed since. An old analysis stays until it is replaced, since
+    /// freeing those of many roots at once would hold up the answer to a keystroke.
+    is_current: bool,
+}
+
+impl Load {
+    fn current(&self) -> Option<&Analysis> {
+        self.is_current.then_some(&self.analysis)
+    }
 }
 
 /// One file, as a part of a root.
@@ -94,7 +102,7 @@ impl Project {
     pub fn step(&mut self) -> bool {
         let roots = self.roots();
         let covered: HashSet<_> = roots.iter().flat_map(|(_, load)| &load.reach).collect();
-        let outdated = roots.iter().find(|(_, load)| load.analysis.is_none());
+        let outdated = roots.iter().find(|(_, load)| !load.is_current);
         // The smallest goes first, since it is cheap and may well include the large ones.
         let unseen = (self.files.iter())
             .filter(|(name, _)| is_ron(name) && !covered.contains(name))
@@ -145,7 +153,7 @@ impl Project {
     /// `file` as a part of one root.
     pub(super) fn view(&mut self, file: &str) -> Option<View<'_>> {
         let root = self.home(file)?;
-        let analysis = self.loads[&root].analysis.as_ref()?;
+        let analysis = self.loads[&root].current()?;
         let number = analysis.files().iter().position(|name| name == file)?;
         Some(View { project: self, analysis, file: number, text: self.text(file)? })
     }
@@ -153,7 +161,7 @@ impl Project {
     /// The roots whose loads are up to date.
     pub(super) fn analyses(&self) -> impl Iterator<Item = (&str, &Analysis)> {
         let roots = self.roots().into_iter();
-        roots.filter_map(|(name, load)| Some((name.as_str(), load.analysis.as_ref()?)))
+        roots.filter_map(|(name, load)| Some((name.as_str(), load.current()?)))
     }
 
     /// Loads `root` as it would be if some files had these other texts.
@@ -173,14 +181,14 @@ impl Project {
         loop {
             let roots = self.roots();
             let holders = roots.iter().filter(|(_, load)| load.reach.contains(file));
-            let best = holders.min_by_key(|&&(name, load)| (name == file, load.analysis.is_none()));
+            let best = holders.min_by_key(|&&(name, load)| (name == file, !load.is_current));
             let Some(&(root, load)) = best else {
                 self.step().then_some(())?;
                 continue;
             };
             let root = root.clone();
             // A file that is not loaded yet may include this one, unless this is a scenario.
-            match load.analysis.as_ref().map(|analysis| root != file || is_scenario(analysis)) {
+            match load.current().map(|analysis| root != file || is_scenario(analysis)) {
                 None => self.load(&root),
                 Some(is_sure) if is_sure || !self.step() => return Some(root),
                 Some(_) => {}
@@ -220,12 +228,12 @@ impl Project {
             self.outdate(String::as_str(&name));
             self.files.insert(name, file);
         }
-        self.loads.insert(root.into(), Load { reach, analysis: Some(analysis) });
+        self.loads.insert(root.into(), Load { reach, analysis, is_current: true });
     }
 
     fn outdate(&mut self, name: &str) {
         let loads = self.loads.values_mut().filter(|load| load.reach.contains(name));
-        loads.for_each(|load| load.analysis = None);
+        loads.for_each(|load| load.is_current = false);
     }
 }
 

@@ -7,9 +7,11 @@
 use alloc::sync::Arc;
 use alloc::vec;
 use alloc::vec::Vec;
+use core::hash::Hash;
 
 use gameplay_stats::RuleLocation;
 use gameplay_stats::internals::{Bits, Compiler, Names};
+use hashbrown::{HashMap, HashSet};
 
 use super::names::{Mention, Vocabulary, too_many_args};
 use super::{Arg, ArgKind, Effect, EffectIndex, Rules, Who};
@@ -29,17 +31,18 @@ pub(super) fn link(
         for arg in effect.args.iter_mut().filter(|arg| arg.is_cell()) {
             (arg.tags, arg.inherits) = (tags.clone(), effect.inherits_tags);
         }
+        effect.args.iter_mut().for_each(|arg| arg.key = rekey(compiler.tags(), arg, &arg.tags));
     }
     // Each name once, and then its variants: the state hash takes arguments in this order.
-    let inherited = hand_up(effects, |effect| successors(effect).collect(), |_| true, Arg::is_twin);
-    let same = |a: &Arg, b: &Arg| a.is_twin(b) && a.tags == b.tags && a.inherits == b.inherits;
+    let inherited = hand_up(effects, |effect| successors(effect).collect(), |_| true, |_| ());
+    let variant = |arg: &Arg| (arg.tags.clone(), arg.inherits);
     let children = |effect: &Effect| {
         let triggers =
             effect.triggers.iter().filter(|own| own.from == Who::Source && !own.needs[0]);
         successors(effect).chain(triggers.filter_map(|trigger| trigger.apply)).collect()
     };
     let inherited =
-        inherited.and_then(|()| hand_up(effects, children, |arg| !arg.is_caller(), same));
+        inherited.and_then(|()| hand_up(effects, children, |arg| !arg.is_caller(), variant));
     if let Err(crowded) = inherited {
         return too_many_args(compiler, &at[crowded]);
     }
@@ -49,7 +52,10 @@ pub(super) fn link(
     }
     for effect in effects {
         for (arg, position) in effect.args.iter_mut().zip(0..) {
-            arg.key = rekey(compiler.tags(), arg, &arg.tags);
+            // A copy that was handed up unchanged has its key already.
+            if arg.key == 0 {
+                arg.key = rekey(compiler.tags(), arg, &arg.tags);
+            }
             effect.callers.extend(arg.is_caller().then_some((arg.number, position)));
         }
     }
@@ -67,33 +73,44 @@ fn successors(effect: &Effect) -> impl Iterator<Item = EffectIndex> {
     effect.on_overflow.iter().chain(&effect.on_expiry).copied()
 }
 
-/// Gives each effect the `wanted` arguments of its `children`, and of theirs. The error is an
-/// effect that would have too many.
-fn hand_up(
+/// Gives each effect the `wanted` arguments of its `children`, and of theirs, once for each `variant`.
+/// The error is an effect that would have too many.
+fn hand_up<V: Eq + Hash>(
     effects: &mut [Effect],
     children: impl Fn(&Effect) -> Vec<EffectIndex>,
     wanted: impl Fn(&Arg) -> bool,
-    same: impl Fn(&Arg, &Arg) -> bool,
+    variant: impl Fn(&Arg) -> V,
 ) -> Result<(), usize> {
     let mut parents = vec![Vec::new(); effects.len()];
     for (parent, effect) in effects.iter().enumerate() {
         children(effect).into_iter().for_each(|child| parents[usize::from(child.0)].push(parent));
     }
-    let own = effects.iter().enumerate();
-    let mut waiting: Vec<_> =
-        own.flat_map(|(child, effect)| (0..effect.args.len()).map(move |i| (child, i))).collect();
-    while let Some((child, index)) = waiting.pop() {
+    // In a long chain each effect has hundreds of arguments, so they are told apart by a number.
+    let mut ids = HashMap::new();
+    let mut id_of = |arg: &Arg| {
+        let next = ids.len() as u32;
+        *ids.entry((arg.kind as u8, arg.number, variant(arg))).or_insert(next)
+    };
+    let mut waiting = Vec::new();
+    for (child, effect) in effects.iter().enumerate() {
+        waiting
+            .extend(effect.args.iter().enumerate().map(|(index, arg)| (child, index, id_of(arg))));
+    }
+    let mut known = vec![HashSet::new(); effects.len()];
+    waiting.iter().for_each(|&(child, _, id)| _ = known[child].insert(id));
+    while let Some((child, index, id)) = waiting.pop() {
         let arg = effects[child].args[index].clone();
         for &parent in parents[child].iter().filter(|_| wanted(&arg)) {
-            let (mut arg, effect) = (arg.clone(), &mut effects[parent]);
+            let (mut arg, mut id, effect) = (arg.clone(), id, &mut effects[parent]);
             if arg.inherits {
                 let mut tags = [&*arg.tags, &effect.tags].concat();
                 tags.sort_unstable();
                 tags.dedup();
-                (arg.tags, arg.inherits) = (tags.into(), effect.inherits_tags);
+                (arg.tags, arg.inherits, arg.key) = (tags.into(), effect.inherits_tags, 0);
+                id = id_of(&arg);
             }
-            if !effect.args.iter().any(|known| same(known, &arg)) {
-                waiting.push((parent, effect.args.len()));
+            if known[parent].insert(id) {
+                waiting.push((parent, effect.args.len(), id));
                 push(&mut effect.args, arg).ok_or(parent)?;
             }
         }
