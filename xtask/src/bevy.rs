@@ -30,7 +30,10 @@ fn check() -> Result<()> {
 
 fn listing() -> Result<String> {
     cargo("doc --quiet --no-deps").env("RUSTDOCFLAGS", api::JSON_FLAGS).run()?;
-    api::list(&api::json_path(&root().join(TARGET), &workspace::bevy_plugin()?))
+    let listing = api::list(&api::json_path(&root().join(TARGET), &workspace::bevy_plugin()?))?;
+    // Bevy's derive bounds these by the types of private fields, which are free to change.
+    let is_promised = |line: &&str| !line.contains("ReadOnlySystemParam for ");
+    Ok(listing.split_inclusive('\n').filter(is_promised).collect())
 }
 
 /// Where all checks share one build of Bevy's macros.
