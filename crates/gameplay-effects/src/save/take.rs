@@ -178,6 +178,9 @@ impl<Id: ActorId> Effects<Id> {
                 .then_some((arg.key, value))
         });
         let tags = record.extras().cast_tags.iter().map(|&tag| rules.stats.tag_names().name(tag));
+        // Their order here depends on whether the game was loaded, which a save must not show.
+        let mut tags: Vec<String> = tags.map(Into::into).collect();
+        tags.sort_unstable();
         SavedCast {
             effect: rules.name(effect).into(),
             order,
@@ -193,7 +196,7 @@ impl<Id: ActorId> Effects<Id> {
             age: clocks.age(state.now).0,
             recovery: clocks.duration.0,
             values: values.collect(),
-            tags: tags.map(Into::into).collect(),
+            tags,
         }
     }
 }

@@ -106,7 +106,7 @@ fn asking_foretells_a_refusal_and_changes_nothing() {
 
 #[test]
 fn a_fight_goes_on_under_any_other_rules_and_can_be_saved_there() {
-    for_each_seed(100..140, true, |case| {
+    for_each_seed(400..440, true, |case| {
         let other = rules::text(&case.dice.rules(true));
         let mut game = Game::new(case.rules);
         while let Some(step) = case.next_step(&game) {
