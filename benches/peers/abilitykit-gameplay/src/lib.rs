@@ -21,12 +21,8 @@ pub fn idioms(job: Job) -> Vec<Idiom> {
         Job::StatToggle { geared } => idiom("handle", move || stats::toggle(geared)),
         Job::ActorCreate => idiom("new", stats::create),
         Job::ActorMemory => idiom("stats", stats::memory),
-        Job::Effects { churn } => {
-            return vec![
-                idiom("no events", move || Battle::<false>::trial(churn)),
-                idiom("events drained", move || Battle::<true>::trial(churn)),
-            ];
-        }
+        Job::Effects { churn } => idiom("no events", move || Battle::<false>::trial(churn)),
+        Job::ChurnWithEvents => idiom("events drained", || Battle::<true>::trial(true)),
         Job::RollbackLive { actors, percent } => {
             idiom("ring, fast hash", move || rollback::Game::trial(actors, percent))
         }

@@ -22,6 +22,7 @@ pub(crate) fn idiom_for(job: Job) -> Option<Idiom> {
         Job::ActorCreate => idiom("clone", actor_create),
         Job::ActorMemory => idiom("struct", || built(actors(true), values)),
         Job::Effects { churn } => idiom("scan", move || Battle::trial(churn)),
+        Job::ChurnWithEvents => idiom("scan", || Battle::trial(true)),
         Job::RollbackLive { actors, percent } => {
             idiom("flat copies", move || crate::rollback::Game::trial(actors, percent))
         }

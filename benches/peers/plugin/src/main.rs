@@ -20,7 +20,7 @@ fn main() {
     let mut sums = contest(
         "10,000 actors; 500 effects expire and are applied again",
         vec![
-            ("bare engine, events drained", bare("events drained")),
+            ("bare engine, events drained", bare(Job::ChurnWithEvents)),
             ("plugin, messages read", plugin(Listener::Messages)),
             ("plugin, an observer of every event", plugin(Listener::Observer)),
         ],
@@ -28,7 +28,7 @@ fn main() {
     sums.extend(contest(
         "the same, with no events",
         vec![
-            ("bare engine", bare("no events")),
+            ("bare engine", bare(Job::Effects { churn: true })),
             ("plugin", plugin(Listener::None)),
             #[cfg(feature = "gauge")]
             ("bevy_gauge with bevy_alchemy", gauge(true)),
@@ -50,9 +50,8 @@ fn main() {
 }
 
 /// The engine over a `Vec` of actors.
-fn bare(name: &str) -> Box<dyn Trial> {
-    let idioms = with_abilitykit_gameplay::idioms(Job::Effects { churn: true });
-    (idioms.into_iter().find(|idiom| idiom.name == name).unwrap().build)()
+fn bare(job: Job) -> Box<dyn Trial> {
+    (with_abilitykit_gameplay::idioms(job).remove(0).build)()
 }
 
 #[cfg(feature = "gauge")]

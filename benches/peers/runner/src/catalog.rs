@@ -84,7 +84,9 @@ impl Workload {
             Parallel | Rollback | Calculate | CalculateBatch | StatRead | StatToggle { .. } => {
                 Role::Baseline
             }
-            ActorCreate | ActorMemory | Effects { .. } | RollbackLive { .. } => Role::Baseline,
+            ActorCreate | ActorMemory | Effects { .. } | ChurnWithEvents | RollbackLive { .. } => {
+                Role::Baseline
+            }
             _ => Role::Peer,
         }
     }
@@ -156,16 +158,17 @@ pub(crate) fn workloads() -> Vec<Workload> {
         ("memory_rare",              Job::Memory { rare: true },               Some(0.36), entity),
         ("memory_states",            Job::StateMachine(Machine::Memory),       Some(1.00), entity),
         ("parallel",                 Job::Parallel,                            Some(0.60), entity),
-        ("calculate",                Job::Calculate,                           Some(1.50), (ACTORS, "value")),
-        ("calculate_batch",          Job::CalculateBatch,                      Some(1.10), (ACTORS, "value")),
+        ("calculate",                Job::Calculate,                           Some(1.30), (ACTORS, "value")),
+        ("calculate_batch",          Job::CalculateBatch,                      Some(1.00), (ACTORS, "value")),
         ("stat_read",                Job::StatRead,                            Some(1.50), actor),
         ("stat_toggle",              Job::StatToggle { geared: true },         Some(2.50), actor),
         ("stat_toggle/bare",         Job::StatToggle { geared: false },        None,       actor),
-        ("actor_create",             Job::ActorCreate,                         Some(2.00), actor),
+        ("actor_create",             Job::ActorCreate,                         Some(1.40), actor),
         ("effects_idle",             Job::Effects { churn: false },            Some(0.01), (FRAMES, "frame")),
-        ("effects_churn",            Job::Effects { churn: true },             Some(1.00), (FRAMES, "frame")),
-        ("actor_memory",             Job::ActorMemory,                         Some(1.50), actor),
-        ("rollback",                 Job::Rollback,                            Some(0.25), frame),
+        ("effects_churn",            Job::Effects { churn: true },             Some(3.50), (FRAMES, "frame")),
+        ("effects_churn/events",     Job::ChurnWithEvents,                     Some(4.70), (FRAMES, "frame")),
+        ("actor_memory",             Job::ActorMemory,                         Some(1.35), actor),
+        ("rollback",                 Job::Rollback,                            Some(0.05), frame),
         ("rollback_live",            live(1_000, 1),                           Some(2.50), frame),
         ("rollback_live/20%",        live(1_000, 20),                          Some(7.00), frame),
         ("rollback_live/100",        live(100, 1),                             None,       frame),

@@ -92,6 +92,8 @@ pub enum Job {
         /// Whether effects expire and are applied again, rather than wait.
         churn: bool,
     },
+    /// The same with churn, where abilitykit also reports each event. The reference has none.
+    ChurnWithEvents,
     /// Roll back and play again, as a [`rollback::Session`] does.
     RollbackLive {
         /// How many actors there are.

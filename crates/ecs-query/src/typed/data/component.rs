@@ -168,7 +168,7 @@ unsafe impl<T: Component> Fetch for &mut T {
         *unmarked |= writes.unmarked.get() << at;
     }
 
-    #[inline]
+    #[inline(always)]
     unsafe fn mark(
         (column, now): Self::View<'_>,
         block: usize,

@@ -180,7 +180,7 @@ unsafe impl<D: Fetch> Fetch for Option<D> {
         D::note(skipped, flags, at);
     }
 
-    #[inline]
+    #[inline(always)]
     unsafe fn mark(view: D::View<'_>, block: usize, visited: u64, skipped: D::Skipped) {
         // SAFETY: the caller's promise.
         unsafe { D::mark(view, block, visited & D::mask(view, block), skipped) };
@@ -272,7 +272,7 @@ macro_rules! tuple {
                 $($T::note(&mut skipped.$i, &flags.$i, at);)*
             }
 
-            #[inline]
+            #[inline(always)]
             unsafe fn mark(view: Self::View<'_>, block: usize, visited: u64, skipped: Self::Skipped) {
                 // SAFETY: what holds for the tuple holds for each element.
                 unsafe { $($T::mark(view.$i, block, visited, skipped.$i);)* }
