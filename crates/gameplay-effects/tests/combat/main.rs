@@ -6,10 +6,11 @@
 
 mod naive;
 mod rules;
+#[path = "../seeds/mod.rs"]
+mod seeds;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::panic::{self, AssertUnwindSafe};
 use std::time::Duration;
 
 use gameplay_effects::*;
@@ -265,23 +266,13 @@ impl Case<'_> {
 
 /// Plays every seed, and of those that fail shows the one that took the fewest steps.
 fn for_each_seed(usual: Range<u64>, further: bool, mut play: impl FnMut(&mut Case<'_>)) {
-    let seeds = std::env::var("MODEL_SEEDS").map_or(usual, |range| {
-        let (start, end) = range.split_once("..").expect("MODEL_SEEDS is a range, as in 0..100");
-        start.parse().unwrap()..end.parse().unwrap()
-    });
-    let failures = seeds.filter_map(|seed| {
+    seeds::play_all(usual, |seed| {
         let mut dice = Dice(fastrand::Rng::with_seed(seed));
         let written = &dice.rules(further);
         let text = rules::text(written);
         let rules = &Rules::from_ron(&text).unwrap_or_else(|errors| panic!("{errors}"));
         let mut case = Case { written, rules, dice, steps: Vec::new() };
-        let cause = panic::catch_unwind(AssertUnwindSafe(|| play(&mut case))).err()?;
-        let cause = cause.downcast_ref::<String>().cloned().unwrap_or_default();
-        let steps: String = case.steps.iter().map(|step| format!("{step:?}\n")).collect();
-        Some((case.steps.len(), format!("seed {seed}\n{text}\n{steps}{cause}")))
+        let cause = seeds::panic_of(|| play(&mut case))?;
+        Some(seeds::Failure::new(seed, &text, &case.steps, &cause))
     });
-    let failures: Vec<_> = failures.take(20).collect();
-    if let Some((_, shortest)) = failures.iter().min() {
-        panic!("{} or more fights fail. The shortest is {shortest}", failures.len());
-    }
 }

@@ -8,10 +8,11 @@ mod game;
 mod naive;
 mod random;
 mod rules;
+#[path = "../seeds/mod.rs"]
+mod seeds;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::panic::{self, AssertUnwindSafe};
 use std::time::Duration;
 
 use game::{Game, STAT_NAMES};
@@ -246,22 +247,12 @@ fn for_each_seed(
     write: fn(&mut Dice) -> RuleSet,
     mut play: impl FnMut(&mut Case<'_>),
 ) {
-    let seeds = std::env::var("MODEL_SEEDS").map_or(usual, |range| {
-        let (start, end) = range.split_once("..").expect("MODEL_SEEDS is a range, as in 0..100");
-        start.parse().unwrap()..end.parse().unwrap()
-    });
-    let failures = seeds.filter_map(|seed| {
+    seeds::play_all(usual, |seed| {
         let mut dice = Dice::new(seed);
         let written = &write(&mut dice);
         let rules = &Rules::from_ron(&written.to_string()).unwrap_or_else(|e| panic!("{e}"));
         let mut case = Case { written, rules, dice, steps: Vec::new() };
-        let cause = panic::catch_unwind(AssertUnwindSafe(|| play(&mut case))).err()?;
-        let cause = cause.downcast_ref::<String>().cloned().unwrap_or_default();
-        let steps: String = case.steps.iter().map(|step| format!("{step:?}\n")).collect();
-        Some((case.steps.len(), format!("seed {seed}\n{written}{steps}{cause}")))
+        let cause = seeds::panic_of(|| play(&mut case))?;
+        Some(seeds::Failure::new(seed, &written.to_string(), &case.steps, &cause))
     });
-    let failures: Vec<_> = failures.take(20).collect();
-    if let Some((_, shortest)) = failures.iter().min() {
-        panic!("{} or more games fail. The shortest is {shortest}", failures.len());
-    }
 }
